@@ -90,7 +90,7 @@ class Check {
       if (!jit && machine.name == "sc" && !arguments_.has("machine")) continue;
       options_.jit = jit;
       const Exploration found = explore_source(*source_, machine, options_);
-      report::check::Rung rung{machine.name, jit, found.limit, found.jit_limit.empty()};
+      report::check::Rung rung{machine.name, jit, found.limit};
       for (const auto* some : {&found.outcomes, &found.twins}) {
         for (const Reached& each : *some) {
           if (is_asked_for(each.outcome) && rung.outcomes.insert(each.id).second) add_row(each.id, each.outcome);

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "sim/cli/compiler.h"
+#include "sim/cli/unfound.h"
 
 namespace fenceline::cli {
 namespace {
@@ -61,41 +62,54 @@ void add_causes(Exploration& found, const input::Source& source, const std::shar
   }
 }
 
-/// Adds what only a rewritten program reaches, each outcome with the fewest rewrites that lead to it.
+/// Adds what only this compilation reaches.
+void add_compilation(Exploration& found, const input::Source& source, const input::Machine& machine,
+                     const ExploreOptions& options, Compiler& compiler, const jmm::Compilation& compilation) {
+  const std::shared_ptr<const isa::Program> program = compiler.code_of(compilation);
+  add_outcomes(found, source, program, machine.model, options.search);
+  std::shared_ptr<const report::Compiled> compiled;
+  const auto mark = [&](Reached& each) {
+    if (each.program != program) return;
+    if (!compiled) compiled = compiler.describe(compilation);
+    each.cause = report::Cause::Compiler;
+    each.compiled = compiled;
+  };
+  std::ranges::for_each(found.outcomes, mark);
+  if (found.goal) mark(*found.goal);
+  // Only the twins that a condition could tell apart are worth keeping.
+  std::erase_if(found.twins, [&](const Reached& twin) {
+    const auto is_same = [&](const Reached& it) { return it.program != program && it.outcome.same_as(twin.outcome); };
+    return twin.program == program &&
+           (is_same(*std::ranges::lower_bound(found.outcomes, twin.id, {}, &Reached::id)) || source.is_java_file);
+  });
+}
+
+/// Tries compilations, the simplest first, until all are tried or none can add an outcome.
 void add_compilations(Exploration& found, const input::Source& source, const input::Machine& machine,
                       const ExploreOptions& options) {
-  constexpr std::size_t kMostCompilations = 2000;
-  constexpr std::uint64_t kSpareStates = 300'000;
-  const std::uint64_t most_states = 3 * found.states + kSpareStates;
+  // Effort is counted in states.
+  constexpr std::uint64_t kEffortToCompile = 100;
+  constexpr std::uint64_t kEffortBeforeCeiling = 20'000;
+  constexpr std::uint64_t kLeastEffort = 300'000;
+  const std::uint64_t as_written = found.states;
+  const std::uint64_t most_effort = 2 * as_written + std::max(kLeastEffort, options.search.max_states / 10);
+  std::uint64_t tried = 0;
+  const auto effort = [&] { return found.states - as_written + tried * kEffortToCompile; };
+  std::optional<Unfound> unfound;
+  const auto has_found_all = [&] {
+    return (unfound ? *unfound : unfound.emplace(source, machine, options)).is_none(found);
+  };
+
   Compiler compiler(source, machine, options.compile);
-  std::size_t tried = 0;
   const bool has_tried_all = source.jit()->for_each_compilation([&](const jmm::Compilation& compilation) {
-    if (tried == kMostCompilations || found.states > most_states) return false;
+    if (effort() > most_effort || (effort() > kEffortBeforeCeiling && has_found_all())) return false;
     ++tried;
-    const std::shared_ptr<const isa::Program> program = compiler.code_of(compilation);
-    add_outcomes(found, source, program, machine.model, options.search);
-    std::shared_ptr<const report::Compiled> compiled;
-    const auto mark = [&](Reached& each) {
-      if (each.program != program) return;
-      if (!compiled) compiled = compiler.describe(compilation);
-      each.cause = report::Cause::Compiler;
-      each.compiled = compiled;
-    };
-    std::ranges::for_each(found.outcomes, mark);
-    if (found.goal) mark(*found.goal);
-    // Only the twins that a condition could tell apart are worth keeping.
-    std::erase_if(found.twins, [&](const Reached& twin) {
-      const auto is_same = [&](const Reached& it) { return it.program != program && it.outcome.same_as(twin.outcome); };
-      return twin.program == program &&
-             (is_same(*std::ranges::lower_bound(found.outcomes, twin.id, {}, &Reached::id)) || source.is_java_file);
-    });
+    add_compilation(found, source, machine, options, compiler, compilation);
     return !found.goal && found.limit.empty();
   });
-  if (has_tried_all || found.goal || !found.limit.empty()) return;
-  found.jit_limit = fmt::format(
-      "Only the {} compilations with the fewest rewrites were tried on {}; others may give more outcomes. "
-      "`fenceline check` tells what Java allows.",
-      tried, machine.name);
+  if (has_tried_all || found.goal || !found.limit.empty() || has_found_all()) return;
+  found.limit = fmt::format("the limit of {} compilations ({})", tried,
+                            effort() > most_effort ? "--max-states" : "a thread has too many versions");
 }
 
 }  // namespace

@@ -27,7 +27,6 @@ struct Exploration {
   std::uint64_t filtered = 0;     ///< outcomes that a litmus test's filter removed
   std::uint64_t states = 0;
   std::string limit;            ///< what cut the search short, if anything did
-  std::string jit_limit;        ///< a sentence, if some of what the compiler may do was not tried
   std::optional<Reached> goal;  ///< the outcome that met `search.goal`; others may then be missing
 };
 
@@ -36,6 +35,7 @@ struct ExploreOptions {
   explore::Options search;
   bool causes = false;  ///< costs a second search
   bool jit = false;
+  bool only_goal = false;  ///< the search is complete once it is known that nothing meets `search.goal`
 };
 
 /// The model in which no access passes another.

@@ -93,8 +93,6 @@ class Explorer {
     answer.filtered = found.filtered;
     answer.limit = found.limit;
     answer.rows.reserve(found.outcomes.size());
-    answer.has_all_compilations = found.jit_limit.empty();
-    if (!answer.has_all_compilations) answer.notes.push_back(found.jit_limit);
     for (Reached& each : found.outcomes) {
       report::Answer::Row& row = tally.add(std::move(each.id), each.outcome, *each.program);
       row.cause = each.cause;
@@ -113,8 +111,7 @@ class Explorer {
       reply.code = worse(reply.code, Exit::Unmet);
     }
     if (!found.limit.empty() && format_ != "text") {
-      reply.errors +=
-          fmt::format("fenceline: {}: incomplete on {}: the search stopped at {}\n", file, machine.name, found.limit);
+      reply.errors += fmt::format("fenceline: {}: {}\n", file, report::incomplete_text(machine.name, found.limit));
     }
     return std::move(answer);
   }

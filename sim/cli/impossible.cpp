@@ -48,11 +48,10 @@ std::string why_impossible(const input::Source& source, const input::Machine& ma
   return text;
 }
 
-std::string what_the_compiler_adds(const input::Source& source, const input::Machine& machine, const Exploration& found,
-                                   ExploreOptions options) {
-  if (options.jit) return found.jit_limit.empty() ? "" : found.jit_limit + '\n';
-  options.jit = true;
-  if (source.java() == nullptr || !explore_source(source, machine, options).goal) return "";
+std::string what_the_compiler_adds(const input::Source& source, const input::Machine& machine, ExploreOptions options) {
+  if (options.jit || source.java() == nullptr) return "";
+  options.jit = options.only_goal = true;
+  if (!explore_source(source, machine, options).goal) return "";
   return "That is for the program as written. A compiler's rewrites make it possible: add --jit on.\n";
 }
 

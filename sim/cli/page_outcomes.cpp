@@ -82,13 +82,13 @@ class Listing {
   report::Page::Outcomes list(report::Page& page, const std::vector<Listing>& all) const {
     const std::string& machine = subject_.machine.name;
     report::Page::Outcomes list{subject_.label.empty() ? machine : fmt::format("{}, on {}", subject_.label, machine),
-                                found_.limit.empty()};
+                                found_.limit.empty() ? "" : report::incomplete_text(machine, found_.limit)};
     // An --outcome that speaks of a value that no outcome holds is a mistake, which this throws for.
     if (!options_.asked.empty() && !reaches(interests_.front().holds)) {
       OutcomeName(subject_.source, options_.asked).find_in(found_);
     }
     add_possible(page, list);
-    if (!list.complete) return list;
+    if (!found_.limit.empty()) return list;
     const std::vector<Interest> missing = impossible(all);
     std::vector<report::Page::Outcome> rows;
     for (const Interest& each : missing) {
@@ -96,7 +96,7 @@ class Listing {
       explore.search.goal = each.holds;
       rows.push_back({.id = each.text,
                       .note = "impossible",
-                      .why = why_impossible(subject_.source, subject_.machine, explore) + found_.jit_limit,
+                      .why = why_impossible(subject_.source, subject_.machine, explore),
                       .possible = false});
     }
     const auto first_plain = std::ranges::find(list.rows, false, &report::Page::Outcome::surprising);

@@ -101,12 +101,10 @@ Reply refuse(const std::string& file, const input::Source& source, const input::
   const std::string asked = report::printable(arguments.text("outcome"));
   const bool is_complete = found.limit.empty();
   const std::string text =
-      is_complete ? fmt::format("{}: impossible on {}{}: {}\n{}", report::printable(source.name), machine.name,
-                                found.jit_limit.empty() ? "" : ", as written and in the compilations tried", asked,
-                                why_impossible(source, machine, options) +
-                                    what_the_compiler_adds(source, machine, found, options))
-                  : fmt::format("{}: unknown on {}: {}\nThe search is incomplete: it stopped at {}.\n",
-                                report::printable(source.name), machine.name, asked, found.limit);
+      fmt::format("{}: {} on {}: {}\n{}", report::printable(source.name), is_complete ? "impossible" : "unknown",
+                  machine.name, asked,
+                  is_complete ? why_impossible(source, machine, options) + what_the_compiler_adds(source, machine, options)
+                              : report::incomplete_text(machine.name, found.limit) + '\n');
   const Exit code = is_complete ? Exit::Unmet : Exit::Limit;
   const std::string format = arguments.text("format", "text");
   if (format == "text") return {text, "", code};

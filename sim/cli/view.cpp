@@ -78,13 +78,13 @@ report::Page page_of_programs(const std::vector<std::string>& paths, const Argum
     Playback playback = seeded_playback(subjects[at].source, subjects[at].machine, arguments);
     playback.play = [&limits, play = playback.play](hardware::Listener* listener) {
       run::Result result = play(listener);
-      if (!result.outcome) limits.push_back("the run was " + why_stopped(result));
+      if (!result.outcome) limits.push_back("No outcome: the run was " + why_stopped(result) + '.');
       return result;
     };
     page.shown.push_back(add_run(page, subjects[at], playback, window_of(arguments)));
   }
-  if (!std::ranges::all_of(page.outcomes, &report::Page::Outcomes::complete)) {
-    limits.emplace_back("the search stopped at its limit (--max-states), so the page may lack outcomes");
+  for (const report::Page::Outcomes& list : page.outcomes) {
+    if (!list.notice.empty()) limits.push_back(list.notice);
   }
   return page;
 }

@@ -57,12 +57,11 @@ struct Answer {
   std::string filter;
   std::uint64_t filtered = 0;        ///< outcomes or runs that the filter removed
   std::string limit;                 ///< what cut it short, if anything did
-  bool has_all_compilations = true;  ///< false if the JIT could rewrite the program in more ways than were tried
   std::vector<std::string> notes;
   std::optional<std::uint64_t> cycles;  ///< of a single run
   std::shared_ptr<const Statistics> statistics;
 
-  bool is_exhaustive() const { return runs == 0 && limit.empty() && has_all_compilations; }
+  bool is_exhaustive() const { return runs == 0 && limit.empty(); }
   /// herd7's word for a litmus test's condition; empty where what was found does not settle it.
   std::string_view observation() const {
     if (verdicts.empty() || verdicts[0].is_expectation()) return {};
@@ -82,6 +81,8 @@ struct TextStyle {
 std::string answer_text(std::span<const Answer> answers, TextStyle style);
 /// The last lines of a single run: its outcome, and any expectation that this breaks.
 std::string run_ending_text(const Answer& answer, TextStyle style);
+/// The words for a search that was cut short, wherever that is told.
+std::string incomplete_text(std::string_view machine, std::string_view limit);
 /// An id on one line, as `--outcome` also takes it.
 std::string printable(std::string_view id);
 

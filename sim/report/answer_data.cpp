@@ -61,7 +61,6 @@ std::string answer_json(const Answer& answer) {
   json["name"] = answer.name;
   json["machine"] = answer.machine;
   if (answer.runs == 0) json["complete"] = answer.limit.empty();
-  if (!answer.has_all_compilations) json["all_compilations"] = false;
   if (answer.runs == 0) json["states"] = answer.states;
   if (answer.runs > 0) json["runs"] = answer.runs;
   if (answer.cycles) json["cycles"] = *answer.cycles;

@@ -31,10 +31,6 @@ std::string finding(const Answer& answer, const Verdict& verdict) {
   }
   if (verdict.examples() > 0) return (is_universal ? "can fail on " : "possible on ") + answer.machine;
   if (answer.is_exhaustive()) return (is_universal ? "always holds on " : "impossible on ") + answer.machine;
-  if (answer.limit.empty()) {
-    return fmt::format("not found{} on {}, as written or in the compilations tried", is_universal ? " to fail" : "",
-                       answer.machine);
-  }
   return fmt::format("unknown on {}, as the search is incomplete", answer.machine);
 }
 
@@ -89,9 +85,7 @@ class Writer {
                             counted(answer.filtered, answer.runs > 0 ? "run" : "outcome"), answer.machine));
     }
     if (!answer.limit.empty() && answer.runs == 0) {
-      paragraph(fmt::format("The search on {} is incomplete: it stopped at {}. There may be more outcomes.",
-                            answer.machine, answer.limit),
-                Ink::Yellow);
+      paragraph(incomplete_text(answer.machine, answer.limit), Ink::Yellow);
     } else if (!answer.limit.empty()) {
       paragraph(fmt::format("No outcome: {}.", answer.limit), Ink::Yellow);
     }
@@ -204,6 +198,10 @@ std::string printable(std::string_view id) {
   std::string text;
   for (const char byte : id) text += byte == '\n' ? "\\n" : std::string(1, is_control(byte) ? ' ' : byte);
   return text;
+}
+
+std::string incomplete_text(std::string_view machine, std::string_view limit) {
+  return fmt::format("The search on {} is incomplete: it stopped at {}. There may be more outcomes.", machine, limit);
 }
 
 std::string answer_text(std::span<const Answer> answers, TextStyle style) {

@@ -29,7 +29,6 @@ std::string fix_json(const Fix& fix) {
                      {"verdict", kVerdicts.at(static_cast<std::size_t>(fix.verdict))}};
     if (fix.machines[at].possible || fix.limit.empty()) json["possible"] = fix.machines[at].possible;
     if (!fix.limit.empty()) json["limit"] = fix.limit;
-    if (!fix.note.empty()) json["notes"] = {fix.note};
     if (!fix.example.empty()) json["example"] = fix.example;
     if (!fix.program.empty()) json["program"] = fix.program;
     if (fix.verdict == Fix::Verdict::Impossible) json["unneeded"] = steps_json(fix.unneeded);

@@ -45,7 +45,6 @@ struct Fix {
   Verdict verdict = Verdict::Unknown;
   std::string example;          ///< an id that is reached; where no barrier helps, one that remains
   std::string limit;            ///< what cut a search short; a repair is then still proven, but may not be minimal
-  std::string note;             ///< a sentence, if some of what the compiler may do was not tried
   std::vector<Repair> repairs;  ///< cheapest first
   std::size_t chosen = 0;
   Cycles unchanged, full_barriers;

@@ -28,11 +28,11 @@ std::string machines_where(const Fix& fix, std::optional<bool> possible = std::n
 std::string heading(const Fix& fix) {
   const std::string possible = machines_where(fix, true);
   const std::string impossible = machines_where(fix, false);
-  const std::string verdict = !possible.empty()                      ? "possible on " + possible
-                              : fix.verdict == Fix::Verdict::Unknown ? "unknown on " + impossible
-                                                                     : "already impossible on " + impossible;
+  const std::string verdict = !possible.empty() ? "possible on " + possible
+                              : fix.verdict == Fix::Verdict::Impossible ? "already impossible on " + impossible
+                                                                        : "unknown on " + impossible;
   const bool is_mixed = !possible.empty() && !impossible.empty() && fix.limit.empty();
-  const bool needs_example = fix.is_java && fix.verdict == Fix::Verdict::Repaired && fix.example != fix.outcome;
+  const bool needs_example = fix.is_java && fix.verdict == Fix::Verdict::Repaired && !possible.empty() && fix.example != fix.outcome;
   return fmt::format("{}: {}{}: {}{}", fix.name, verdict, is_mixed ? " (not on " + impossible + ")" : "",
                      printable(fix.outcome), needs_example ? ", such as '" + printable(fix.example) + "'" : "");
 }
@@ -144,8 +144,7 @@ std::vector<std::vector<std::string>> fix_table(const Fix& fix) {
 }
 
 std::string fix_text(const Fix& fix, TextStyle style) {
-  return paragraph(heading(fix), style, Ink::Bold) + findings(fix, style) +
-         (fix.note.empty() ? "" : paragraph(fix.note, style));
+  return paragraph(heading(fix), style, Ink::Bold) + findings(fix, style);
 }
 
 }  // namespace fenceline::report

@@ -70,7 +70,7 @@ void write_end(std::ostream& out, const Page& page) {
                       {"run", row.run ? Json(*row.run) : Json()}});
     }
     json["outcomes"].push_back(
-        {{"label", list.label}, {"complete", list.complete}, {"rows", rows}, {"left_out", list.left_out}});
+        {{"label", list.label}, {"notice", list.notice}, {"rows", rows}, {"left_out", list.left_out}});
   }
   Json orders = Json::array();
   for (const Page::Run& run : page.runs) orders.push_back(run.orders.empty() ? Json::array() : Json::parse(run.orders));

@@ -31,8 +31,8 @@ struct Page {
     std::optional<std::size_t> run;  ///< its witness
   };
   struct Outcomes {
-    std::string label;     ///< the machine
-    bool complete = true;  ///< false when a limit cut the search short
+    std::string label;   ///< the machine
+    std::string notice;  ///< why the list is not complete, if it is not
     std::vector<Outcome> rows;
     std::size_t left_out = 0;
   };

@@ -14,9 +14,9 @@ export function outcomesView(play, compare) {
     draw(shown) {
       fill(
         body,
-        page.outcomes.map(({ label, complete, rows, left_out }) => [
+        page.outcomes.map(({ label, notice, rows, left_out }) => [
           html('h3', {}, label),
-          !complete && html('p', { class: 'notice' }, 'The search was cut short, so there may be more.'),
+          notice && html('p', { class: 'notice' }, notice),
           html(
             'ul',
             {},

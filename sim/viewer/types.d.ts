@@ -206,7 +206,7 @@ interface PageData {
   title?: string;
   labels: string[];
   shown: number[];
-  outcomes: { label: string; complete: boolean; rows: Outcome[]; left_out: number }[];
+  outcomes: { label: string; notice: string; rows: Outcome[]; left_out: number }[];
   panels: { title: string; kind: string; data: unknown }[];
 }
 

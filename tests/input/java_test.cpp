@@ -245,7 +245,7 @@ TEST_CASE("the bundled Java examples show their points") {
   const cli::Exploration found = explored(*input::load_source(name), machine, true);
   INFO(name);
   CHECK(ids_of(found) == ids);
-  CHECK((found.limit + found.jit_limit).empty());
+  CHECK(found.limit.empty());
   const auto source = input::load_source(name);
   if (source->show) CHECK(std::ranges::any_of(found.outcomes, source->show->holds, &cli::Reached::outcome));
 }

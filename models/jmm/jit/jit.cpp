@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <utility>
 
 #include "models/jmm/check/judgement.h"
+#include "models/jmm/jit/ceiling.h"
 #include "models/jmm/jit/rewriter.h"
 #include "models/jmm/steps.h"
 
@@ -96,7 +98,7 @@ std::string_view Rewrite::name() const {
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
-Jit::Jit(const Program& program) {
+Jit::Jit(const Program& program) : program_(program) {
   for (const Thread& thread : program.threads) versions_.push_back({{thread, {}}});
   const jit::Races races(program);
   if (!races.any()) return;
@@ -112,6 +114,11 @@ Jit::Jit(const Program& program) {
   if (std::none_of(versions_.begin(), versions_.end(), has_many) || !is_correctly_synchronized(program)) return;
   for (std::vector<Version>& all : versions_) all.resize(1);
   has_all_versions_ = true;
+}
+
+const std::optional<std::vector<isa::Outcome>>& Jit::ceiling() const {
+  if (!std::exchange(has_sought_ceiling_, true)) ceiling_ = jit::ceiling_of(program_);
+  return ceiling_;
 }
 
 bool Jit::for_each_compilation(const std::function<bool(const Compilation&)>& visit) const {

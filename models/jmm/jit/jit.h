@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,6 +44,7 @@ class Jit {
  public:
   static constexpr std::size_t kMaxVersions = 600;  ///< of one thread
 
+  /// The program must outlive it.
   explicit Jit(const Program& program);
 
   /// The first is the thread as written; the rest follow by their number of rewrites.
@@ -52,9 +54,15 @@ class Jit {
   /// returns true. Returns whether it has visited all that the rewrites can make.
   bool for_each_compilation(const std::function<bool(const Compilation&)>& visit) const;
 
+  /// No compilation has an outcome beyond these, if they are known; see ceiling.h. The first call is a search.
+  const std::optional<std::vector<isa::Outcome>>& ceiling() const;
+
  private:
+  const Program& program_;
   std::vector<std::vector<Version>> versions_;
   bool has_all_versions_ = true;
+  mutable bool has_sought_ceiling_ = false;
+  mutable std::optional<std::vector<isa::Outcome>> ceiling_;
 };
 
 }  // namespace fenceline::jmm

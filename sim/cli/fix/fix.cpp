@@ -69,6 +69,7 @@ Reply fix_one(const std::string& file, const Arguments& arguments, Machines& all
                                          ? forbidden_by_name(*source, arguments.text("forbid"), machines, options)
                                          : forbidden_by_default(*source, machines, options);
   options.search.goal = forbidden.holds;
+  options.only_goal = true;
   const isa::Pairs reordered = options.jit ? isa::kAllPairs : reordered_pairs(machines);
   const auto editor = source->java() == nullptr ? input::litmus_editor(*source, reordered)
                                                 : input::java_editor(*source, reordered, file, read);
@@ -82,12 +83,13 @@ Reply fix_one(const std::string& file, const Arguments& arguments, Machines& all
   fix.is_java = is_java(source->text.file);
 
   Reply reply{.code = fix.limit.empty() ? Exit::Done : Exit::Limit};
-  if (fix.verdict == Fix::Verdict::Repaired) {
-    choose_repair(fix, arguments);
-    if (arguments.has("trace")) save_comparison(arguments, request, fix);
+  const bool is_repaired = fix.verdict == Fix::Verdict::Repaired;
+  if (is_repaired) choose_repair(fix, arguments);
+  if (arguments.has("trace") && is_repaired && std::ranges::any_of(fix.machines, &Fix::Machine::possible)) {
+    save_comparison(arguments, request, fix);
   } else if (arguments.has("trace")) {
-    reply.errors +=
-        fmt::format("fenceline: there is no repair to show, so {} was not written\n", arguments.text("trace"));
+    reply.errors += fmt::format("fenceline: there is no {} to show, so {} was not written\n",
+                                is_repaired ? "run with the outcome" : "repair", arguments.text("trace"));
   }
   if (arguments.has("output") && fix.program.empty()) {
     reply.errors += fmt::format("fenceline: there is no repair, so {} was not written\n", arguments.text("output"));

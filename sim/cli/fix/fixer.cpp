@@ -68,7 +68,7 @@ class Fixer {
     const Exploration found = explore_source(request_.source, machine, glance);
     if (found.states >= glance.search.max_states) approach_ = explore::Approach::FromAbove;
     last_reached_ = found.goal ? std::optional(found.goal->id) : std::nullopt;
-    if (!found.goal && !(found.limit.empty() && found.jit_limit.empty())) {
+    if (!found.goal && !found.limit.empty()) {
       // What can happen with more barriers can happen without them, and is found much sooner.
       explore::Repair repair = strongest(places_.size());
       for (std::size_t place = 0; rules_out(repair, machine) && place < repair.size(); ++place) repair[place] = 0;
@@ -91,7 +91,6 @@ class Fixer {
     }
     const Exploration found = explore_source(*source, machine, request_.options);
     if (found.goal) last_reached_ = found.goal->id;
-    if (!found.jit_limit.empty()) jit_limits_[changes] = found.jit_limit;
     if (!found.goal && !found.limit.empty()) fix_.limit = found.limit;
     return !found.goal && found.limit.empty();
   }
@@ -124,10 +123,6 @@ class Fixer {
     };
   }
 
-  void note_jit_limit(const input::Changes& proven) {
-    if (const auto found = jit_limits_.find(proven); found != jit_limits_.end()) fix_.note = found->second;
-  }
-
   void find_unneeded() {
     fix_.verdict = Fix::Verdict::Impossible;
     fix_.program = request_.source.text.contents;
@@ -137,8 +132,6 @@ class Fixer {
       if (!std::ranges::all_of(request_.machines, [&](auto* each) { return rules_out(gone, *each); })) gone.pop_back();
     }
     fix_.unneeded = steps_of(gone);
-    note_jit_limit({});
-    note_jit_limit(gone);
   }
 
   void find_why_not() {
@@ -183,10 +176,7 @@ class Fixer {
       search(editor_.declarations, 1, found);
     }
     if (found.empty()) return;
-    for (const explore::Repair& each : found) {
-      fix_.repairs.push_back(described(changes_of(each)));
-      note_jit_limit(changes_of(each));
-    }
+    for (const explore::Repair& each : found) fix_.repairs.push_back(described(changes_of(each)));
     std::ranges::stable_sort(fix_.repairs, {}, [](const Fix::Repair& each) { return total_of(each.cycles); });
     input::Changes everywhere;
     for (const input::Change& each : editor_.full_barriers) everywhere.push_back(&each);
@@ -215,7 +205,6 @@ class Fixer {
   MachineList exact_list_;
   std::map<std::pair<const input::Machine*, explore::Repair>, bool> verdicts_;
   explore::Approach approach_ = explore::Approach::Direct;
-  std::map<input::Changes, std::string> jit_limits_;
   std::optional<std::string> last_reached_;
   Fix fix_;
 };

@@ -40,6 +40,7 @@ Condition beyond_interleaving(const input::Source& source, const std::vector<con
   std::set<std::string> ids;
   for (const Reached& each : interleaved.outcomes) ids.insert(each.id);
   options.search.goal = [&source, ids](const isa::Outcome& outcome) { return !ids.contains(source.id_of(outcome)); };
+  options.only_goal = true;
   const auto has_one = [&](const input::Machine* each) {
     return explore_source(source, *each, options).goal.has_value();
   };

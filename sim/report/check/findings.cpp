@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/report/answer.h"
 #include "sim/report/check/action_names.h"
 #include "sim/report/json_line.h"
 
@@ -101,9 +102,8 @@ Document ending(const Findings& findings) {
   const auto rung = std::find_if(findings.rungs.begin(), findings.rungs.end(), is_cut);
   if (findings.judgement.complete) {
     if (rung == findings.rungs.end()) return {};
-    return {{.text = "The ladder is incomplete, and `?` marks what is undecided: on " + rung->machine +
-                     " the search stopped at " + rung->limit + ".",
-             .leads = true}};
+    const std::string where = rung->machine + (rung->jit ? " with the JIT" : "");
+    return {{.text = incomplete_text(where, rung->limit) + " `?` marks what is undecided.", .leads = true}};
   }
   const bool has_all_races = findings.judgement.race_free == Answer::Yes || findings.judgement.others.sc == Answer::No;
   const std::string missing = findings.races_only ? "races" : has_all_races ? "outcomes" : "races and outcomes";

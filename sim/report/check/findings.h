@@ -18,12 +18,11 @@ struct Rung {
   std::string machine;
   bool jit = false;
   std::string limit;  ///< what cut the search short, if anything did
-  bool tried_all_rewrites = true;
   std::set<std::string> outcomes;
 
   jmm::check::Answer allows(const std::string& id) const {
     using jmm::check::Answer;
-    return outcomes.contains(id) ? Answer::Yes : limit.empty() && tried_all_rewrites ? Answer::No : Answer::Unknown;
+    return outcomes.contains(id) ? Answer::Yes : limit.empty() ? Answer::No : Answer::Unknown;
   }
 };
 

@@ -102,13 +102,6 @@ std::string scope(const Findings& findings) {
                      findings.one_outcome ? ", and the outcome's" : "", runs_of(judgement.range));
 }
 
-std::string untried(const Findings& findings) {
-  const auto is_cut = [](const Rung& rung) { return !rung.tried_all_rewrites; };
-  if (std::none_of(findings.rungs.begin(), findings.rungs.end(), is_cut)) return "";
-  return "The compiler has more ways to rewrite this program than were tried, so what it was not seen to give has a "
-         "`?`.";
-}
-
 std::string flaw(const Findings& findings) {
   for (const Verdict& verdict : findings.judgement.verdicts) {
     const auto reaches = [&](const Rung& rung) { return rung.outcomes.contains(verdict.id); };
@@ -135,7 +128,7 @@ Document ladder_of(const Findings& findings, std::size_t width) {
   }
   Document document{{key, std::move(table)}};
   for (const std::string& note :
-       {findings.one_outcome ? "" : hanging(findings), flaw(findings), untried(findings), scope(findings)}) {
+       {findings.one_outcome ? "" : hanging(findings), flaw(findings), scope(findings)}) {
     if (!note.empty()) document.push_back({note});
   }
   return document;
