@@ -51,7 +51,7 @@ Reply failure(const Arguments& arguments, const std::string& input, const std::s
 }
 
 Exit answer_each(const Arguments& arguments, const std::vector<std::string>& all_inputs,
-                 const std::function<Reply(const std::string&)>& answer) {
+                 const std::function<Reply(const std::string&)>& answer, const std::string& heading) {
   // Consecutive parts, so that the shards' outputs need only be put end to end.
   const Shard shard = shard_of(arguments);
   const auto start_of = [&](std::size_t part) { return all_inputs.data() + all_inputs.size() * part / shard.count; };
@@ -69,10 +69,18 @@ Exit answer_each(const Arguments& arguments, const std::vector<std::string>& all
     }
   };
 
+  const int jobs = jobs_of(arguments);
+  const auto mark = [&](bool ends) {
+    if (!arguments.has("shard")) return;
+    fmt::print("{}", ShardMark{shard, all_inputs.size(), ends}.line(format == "json"));
+    std::fflush(stdout);
+  };
+  mark(false);
+  fmt::print("{}", heading);
   Exit code = Exit::Done;
   Progress progress(inputs.size());
   bool has_printed = false;
-  in_parallel(inputs.size(), jobs_of(arguments), work, [&](std::size_t index, const Reply& reply) {
+  in_parallel(inputs.size(), jobs, work, [&](std::size_t index, const Reply& reply) {
     progress.hide();
     if (!reply.out.empty())
       fmt::print("{}{}", std::exchange(has_printed, true) && format == "text" ? "\n" : "", reply.out);
@@ -83,6 +91,7 @@ Exit answer_each(const Arguments& arguments, const std::vector<std::string>& all
     code = worse(code, reply.code);
     if (index + 1 < inputs.size()) progress.show(index + 1);
   });
+  mark(true);
   return code;
 }
 

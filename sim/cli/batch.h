@@ -16,8 +16,8 @@ std::vector<std::string> inputs_of(const Arguments& arguments);
 Reply failure(const Arguments& arguments, const std::string& input, const std::string& message);
 
 /// Prints `answer` for each input of the `--shard`, in order, working on as many cores as `-j` allows. An input for
-/// which it throws gets a message, and the rest go on.
+/// which it throws gets a message, and the rest go on. `heading` goes before the first answer.
 Exit answer_each(const Arguments& arguments, const std::vector<std::string>& all_inputs,
-                 const std::function<Reply(const std::string&)>& answer);
+                 const std::function<Reply(const std::string&)>& answer, const std::string& heading = "");
 
 }  // namespace fenceline::cli

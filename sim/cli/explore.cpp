@@ -127,8 +127,9 @@ class Explorer {
 Exit explore(const Arguments& arguments) {
   const std::vector<std::string> inputs = inputs_of(arguments);
   Explorer explorer(arguments, inputs.size() == 1);
-  if (arguments.text("format") == "csv") fmt::print("{}", report::answer_csv_heading(false));
-  return answer_each(arguments, inputs, [&](const std::string& file) { return explorer.answer(file); });
+  return answer_each(
+      arguments, inputs, [&](const std::string& file) { return explorer.answer(file); },
+      arguments.text("format") == "csv" ? report::answer_csv_heading(false) : "");
 }
 
 }  // namespace

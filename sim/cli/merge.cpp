@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
-#include <cstdlib>
 
+#include "sim/cli/batch_shards.h"
+#include "sim/cli/shard.h"
 #include "sim/cli/sweep_journal.h"
 #include "sim/cli/sweep_output.h"
 #include "sim/input/error.h"
@@ -12,40 +13,20 @@
 namespace fenceline::cli {
 namespace {
 
-Exit merge_sweep(const Arguments& arguments) {
+Exit merge_sweep(const std::vector<input::Text>& files, const Arguments& arguments) {
   report::SweepRows rows;
-  for (const std::string& file : arguments.inputs) rows.add_text(file, contents_of(file));
+  for (const input::Text& each : files) rows.add_text(each.file, each.contents);
   if (const std::string missing = rows.missing(); !missing.empty()) {
     throw input::Error("", 0, missing + "; name the file of every shard");
   }
   return publish(rows, arguments);
 }
 
-/// The last number in a name.
-long number_in(const std::string& name) {
-  const std::size_t last = name.find_last_of("0123456789");
-  return last == std::string::npos ? -1 : std::atol(name.c_str() + (name.find_last_not_of("0123456789", last) + 1));
-}
-
-/// What `run` or `explore` printed for consecutive parts of one list of inputs.
-Exit merge_batch(const Arguments& arguments) {
+Exit merge_batch(const std::vector<input::Text>& files, const Arguments& arguments) {
   for (const std::string_view option : {"plot", "show", "format"}) {
     if (arguments.has(option)) throw input::Error("", 0, fmt::format("--{} is for the CSV files of a sweep", option));
   }
-  std::vector<std::string> files = arguments.inputs;
-  std::ranges::stable_sort(files, {}, number_in);
-  std::string merged;
-  for (std::size_t at = 0; at < files.size(); ++at) {
-    if (number_in(files[at]) != static_cast<long>(at + 1)) {
-      throw input::Error(
-          "", 0, fmt::format("there is no file of shard {0}; name each with its number, as in part-{0}.json", at + 1));
-    }
-    std::string text = contents_of(files[at]);
-    if (!text.empty() && !text.ends_with('\n')) throw input::Error(files[at], 0, "the file is cut short");
-    const std::string heading = text.substr(0, text.find('\n') + 1);
-    if (heading.starts_with("file,") && merged.starts_with(heading)) text.erase(0, heading.size());
-    merged += text;
-  }
+  const std::string merged = joined_shards(files);
   if (arguments.has("output")) {
     report::save_file(arguments.text("output"), merged);
   } else {
@@ -54,13 +35,17 @@ Exit merge_batch(const Arguments& arguments) {
   return Exit::Done;
 }
 
+/// Also one that a spreadsheet has saved in another form, which must be refused and not passed through.
+bool is_of_sweep(const input::Text& file) {
+  const std::string start = file.contents.substr(0, 4096);
+  return boost::icontains(start, "bus_use") && boost::icontains(start, "rows") && boost::icontains(start, "sweep") &&
+         !ShardMark::in(start.substr(0, start.find('\n') + 1));
+}
+
 Exit merge(const Arguments& arguments) {
-  // Also one that a spreadsheet has saved in another form, which must be refused and not passed through.
-  const bool is_sweep = std::ranges::any_of(arguments.inputs, [](const std::string& file) {
-    const std::string start = contents_of(file).substr(0, 4096);
-    return boost::icontains(start, "bus_use") && boost::icontains(start, "rows") && boost::icontains(start, "sweep");
-  });
-  return is_sweep ? merge_sweep(arguments) : merge_batch(arguments);
+  std::vector<input::Text> files;
+  for (const std::string& file : arguments.inputs) files.push_back({file, contents_of(file)});
+  return (std::ranges::any_of(files, is_of_sweep) ? merge_sweep : merge_batch)(files, arguments);
 }
 
 }  // namespace

@@ -40,13 +40,13 @@ Exit run(const Arguments& arguments) {
   check_options(arguments, inputs.size());
   Machines machines(arguments);
   const input::ReadOptions read = read_options(arguments);
-  if (arguments.text("format") == "csv") fmt::print("{}", csv_heading(inputs));
-  return answer_each(arguments, inputs, [&](const std::string& file) {
+  const auto answer = [&](const std::string& file) {
     if (input::is_address_trace(file)) return run_trace(file, machines, arguments);
     const auto source = input::load_source(file, read);
     if (arguments.has("untimed")) throw input::Error(file, 0, "--untimed is for address traces, and this is a program");
     return (arguments.has("runs") ? run_many : run_once)(file, *source, machines.one_for(*source), arguments);
-  });
+  };
+  return answer_each(arguments, inputs, answer, arguments.text("format") == "csv" ? csv_heading(inputs) : "");
 }
 
 }  // namespace

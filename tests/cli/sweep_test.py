@@ -117,8 +117,39 @@ class Recipes(CommandTest):
             self.parallel(shards, "all", *BATCH, "--format", form)
             self.assertEqual(self.read("all"), self.out(*BATCH, "--format", form))
 
-    def test_a_batch_with_a_shard_missing_is_refused(self) -> None:
-        self.refuses("no file of shard 2", "merge", self.write("1.json", "{}\n"), self.write("3.json", "{}\n"))
+
+class Batches(CommandTest):
+    def shards(self, count: int, form: str) -> list[str]:
+        return [
+            self.write(f"{name}.{form}", self.out(*BATCH, "--format", form, "--shard", f"{number}/{count}"))
+            for number, name in zip(range(1, count + 1), "abcdef")
+        ]
+
+    def test_shards_merge_in_any_order_and_none_may_be_missing(self) -> None:
+        for form in ("json", "csv", "herd"):
+            files = self.shards(3, form)
+            self.assertEqual(self.call("merge", *reversed(files)), (self.out(*BATCH, "--format", form), ""))
+            for number, left_out in enumerate(files, 1):
+                self.refuses(f"no file of shard {number} of 3", "merge", *(set(files) - {left_out}))
+
+    def test_a_shard_that_was_stopped_or_is_a_stranger_is_refused(self) -> None:
+        first, last = self.shards(2, "json")
+        lines = self.read(last).splitlines(keepends=True)
+        for kept in range(len(lines)):
+            self.refuses("run this shard again", "merge", first, self.write("2.json", "".join(lines[:kept])))
+        self.refuses("and so is", "merge", first, last, last)
+        other = self.write("other.json", self.out(*BATCH, "--format", "json", "--shard", "2/3"))
+        self.refuses("another batch", "merge", first, other)
+
+    def test_a_shard_may_come_down_a_pipe(self) -> None:
+        first, last = self.shards(2, "json")
+        merged = self.call("merge", first, "/dev/stdin", stdin=self.read(last).encode())[0]
+        self.assertEqual(merged, self.out(*BATCH, "--format", "json"))
+
+    def test_files_without_marks_go_by_their_names(self) -> None:
+        one, two, three = (self.write(f"part-{number}.json", f"[{number}]\n") for number in (1, 2, 3))
+        self.assertEqual(self.out("merge", two, three, one), "[1]\n[2]\n[3]\n")
+        self.refuses("no file of shard 2", "merge", one, three)
 
 
 if __name__ == "__main__":
