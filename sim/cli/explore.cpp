@@ -18,12 +18,10 @@ bool has_set_size(const ordering::Model& model) {
 }
 
 void blame_sizes(Tally& tally, const input::Source& source, const input::Machine& machine, ExploreOptions options) {
-  for (std::size_t at = 0; at < tally.conditions().size(); ++at) {
+  for (std::size_t at = 0; at < tally.claims().size(); ++at) {
     report::Verdict& verdict = tally.answer.verdicts[at];
     if (verdict.examples() > 0) continue;
-    options.search.goal = [&](const isa::Outcome& outcome) {
-      return tally.conditions()[at]->holds(outcome) != verdict.is_universal();
-    };
+    options.search.goal = tally.claims()[at].examples().holds;
     verdict.note = sizes_to_blame(source, machine, options);
   }
 }

@@ -14,6 +14,7 @@
 namespace fenceline::cli {
 namespace {
 
+using input::Condition;
 using report::Cause;
 using Test = std::function<bool(const isa::Outcome&)>;
 
@@ -22,28 +23,15 @@ constexpr std::size_t kMostImpossible = 8;
 constexpr std::uint64_t kMostSeeds = 4000;
 constexpr std::uint64_t kMostTrialEvents = 1'000'000;
 
-/// An outcome that the input's author had in mind.
-struct Interest {
-  std::string text;
-  Test holds;
-};
-
-std::vector<Interest> interests_of(const input::Source& source, const std::string& asked) {
-  std::vector<Interest> all;
-  const auto add = [&all](const input::Condition& condition, bool is_universal) {
-    const std::string text = is_universal ? "anything but " + condition.text : condition.text;
-    if (std::ranges::find(all, text, &Interest::text) != all.end()) return;
-    all.push_back(
-        {text, [&condition, is_universal](const auto& each) { return condition.holds(each) != is_universal; }});
+/// The outcomes that the user, and then the input's author, had in mind.
+std::vector<Condition> interests_of(const input::Source& source, const std::string& asked) {
+  std::vector<Condition> all;
+  const auto add = [&all](Condition condition) {
+    if (std::ranges::find(all, condition.text, &Condition::text) == all.end()) all.push_back(std::move(condition));
   };
-  if (!asked.empty()) {
-    all.push_back({asked, [name = OutcomeName(source, asked)](const auto& each) { return name.may_mean(each); }});
-  }
-  if (source.show) add(*source.show, false);
-  if (source.question) add(source.question->condition, source.question->kind == input::Question::Kind::Forall);
-  for (const input::Expectation& each : source.expectations) {
-    add(each.condition, each.kind == input::Expectation::Kind::Always);
-  }
+  if (!asked.empty()) add({asked, [name = OutcomeName(source, asked)](const auto& each) { return name.may_mean(each); }});
+  if (source.show) add(*source.show);
+  for (const Claim& each : claims_of(source)) add(each.examples());
   return all;
 }
 
@@ -89,9 +77,9 @@ class Listing {
     }
     add_possible(page, list);
     if (!found_.limit.empty()) return list;
-    const std::vector<Interest> missing = impossible(all);
+    const std::vector<Condition> missing = impossible(all);
     std::vector<report::Page::Outcome> rows;
-    for (const Interest& each : missing) {
+    for (const Condition& each : missing) {
       ExploreOptions explore = options_.explore;
       explore.search.goal = each.holds;
       rows.push_back({.id = each.text,
@@ -150,21 +138,21 @@ class Listing {
   }
 
   /// What the input asks about and what other subjects have, as far as this one has not.
-  std::vector<Interest> impossible(const std::vector<Listing>& all) const {
-    std::vector<Interest> missing;
+  std::vector<Condition> impossible(const std::vector<Listing>& all) const {
+    std::vector<Condition> missing;
     std::vector<const Reached*> elsewhere;
     for (const Listing& other : all) {
       const auto name = &isa::Observation::name;
       if (!std::ranges::equal(program_->observations, other.program_->observations, {}, name, name)) continue;
       for (const Reached& each : other.found_.outcomes) {
         const bool is_known = std::ranges::binary_search(found_.outcomes, each.id, {}, &Reached::id) ||
-                              std::ranges::find(missing, each.id, &Interest::text) != missing.end();
+                              std::ranges::find(missing, each.id, &Condition::text) != missing.end();
         if (is_known || missing.size() == kMostImpossible) continue;
         elsewhere.push_back(&each);
         missing.push_back({each.id, [this, &each](const auto& it) { return subject_.source.id_of(it) == each.id; }});
       }
     }
-    for (const Interest& each : interests_) {
+    for (const Condition& each : interests_) {
       const bool is_listed = std::ranges::any_of(elsewhere, each.holds, &Reached::outcome);
       if (!is_listed && !reaches(each.holds)) missing.insert(missing.begin(), each);
     }
@@ -173,7 +161,7 @@ class Listing {
 
   const Subject& subject_;
   const OutcomeOptions& options_;
-  std::vector<Interest> interests_;
+  std::vector<Condition> interests_;
   std::shared_ptr<const isa::Program> program_;
   Exploration found_;
 };

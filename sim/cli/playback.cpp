@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "models/jmm/program.h"
+#include "sim/cli/claims.h"
 #include "sim/cli/compiler.h"
 #include "sim/cli/trials.h"
 #include "sim/run/replay.h"
@@ -47,13 +48,18 @@ void note_rewrites(Playback& playback, const std::shared_ptr<const report::Compi
   }
 }
 
+std::optional<input::Condition> worth_showing(const input::Source& source) {
+  using Kind = report::Verdict::Kind;
+  if (source.show) return source.show;
+  for (const Claim& each : claims_of(source)) {
+    if (each.kind == Kind::Exists || each.kind == Kind::NotExists) return each.examples();
+  }
+  return std::nullopt;
+}
+
 std::uint64_t telling_seed(const input::Source& source, const input::Machine& machine, const isa::Program& program,
                            std::vector<std::string>& notes) {
-  const bool asks_for_one = source.question && source.question->kind != input::Question::Kind::Forall;
-  const input::Condition* const shown = source.show    ? &*source.show
-                                        : asks_for_one ? &source.question->condition
-                                                       : nullptr;
-  if (shown != nullptr) {
+  if (const std::optional<input::Condition> shown = worth_showing(source)) {
     const auto is_shown = [&](const isa::Outcome& outcome) { return source.counts(outcome) && shown->holds(outcome); };
     if (const auto seed = seed_for(program, machine, is_shown)) {
       notes.push_back(

@@ -7,16 +7,6 @@ namespace {
 
 using Kind = report::Verdict::Kind;
 
-Kind kind_of(input::Question::Kind kind) {
-  using Question = input::Question::Kind;
-  return kind == Question::Exists ? Kind::Exists : kind == Question::NotExists ? Kind::NotExists : Kind::Forall;
-}
-
-Kind kind_of(input::Expectation::Kind kind) {
-  using Expectation = input::Expectation::Kind;
-  return kind == Expectation::Never ? Kind::Never : kind == Expectation::Sometimes ? Kind::Sometimes : Kind::Always;
-}
-
 std::string where_it_ends(const isa::Outcome& outcome, const isa::Program& program) {
   if (outcome.thread < 0) return {};
   const isa::Thread& thread = program.threads[outcome.thread];
@@ -31,21 +21,16 @@ std::string where_it_ends(const isa::Outcome& outcome, const isa::Program& progr
 }  // namespace
 
 Tally::Tally(const std::string& file, const input::Source& source, const input::Machine& machine, std::uint64_t runs)
-    : answer{.file = file, .name = source.name, .machine = machine.name, .runs = runs}, source_(source) {
-  const auto ask = [this](const auto& question) {
-    answer.verdicts.push_back({kind_of(question.kind), question.condition.text});
-    conditions_.push_back(&question.condition);
-  };
-  if (source.question) ask(*source.question);
-  for (const input::Expectation& each : source.expectations) ask(each);
+    : answer{.file = file, .name = source.name, .machine = machine.name, .runs = runs}, source_(source), claims_(claims_of(source)) {
+  for (const Claim& each : claims_) answer.verdicts.push_back({each.kind, each.condition.text});
   if (source.filter) answer.filter = source.filter->text;
 }
 
 bool Tally::judge(const isa::Outcome& outcome, std::uint64_t weight) {
   bool is_example = false;
-  for (std::size_t at = 0; at < conditions_.size(); ++at) {
+  for (std::size_t at = 0; at < claims_.size(); ++at) {
     report::Verdict& verdict = answer.verdicts[at];
-    const bool holds = conditions_[at]->holds(outcome);
+    const bool holds = claims_[at].condition.holds(outcome);
     (holds ? verdict.holds : verdict.fails) += weight;
     is_example |= holds != verdict.is_universal();
   }

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "sim/cli/claims.h"
 #include "sim/cli/options.h"
 #include "sim/report/answer.h"
 
@@ -18,8 +19,8 @@ class Tally {
                            std::uint64_t runs = 0);
   /// Counts an outcome whose id has a row already; returns whether it is an example for some verdict.
   bool judge(const isa::Outcome& outcome, std::uint64_t weight = 1);
-  /// The condition behind each verdict.
-  const std::vector<const input::Condition*>& conditions() const { return conditions_; }
+  /// One for each verdict.
+  const std::vector<Claim>& claims() const { return claims_; }
   /// Settles the expectations; call it last.
   Exit finish();
 
@@ -27,7 +28,7 @@ class Tally {
 
  private:
   const input::Source& source_;
-  std::vector<const input::Condition*> conditions_;
+  std::vector<Claim> claims_;
 };
 
 /// Where a thread failed or hangs, and what the program itself says of the outcome; often nothing.

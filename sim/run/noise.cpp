@@ -13,6 +13,21 @@ constexpr std::size_t kWarmLines = 64;
 
 }  // namespace
 
+void draw_copies(const hardware::Layout& layout, const coherence::Protocol& protocol, CoreId cores, Random& random,
+                 const std::function<void(CoreId, isa::LocationId, coherence::State)>& place) {
+  const coherence::Transition& read_miss = protocol.on(coherence::kInvalid, coherence::Trigger::Read);
+  std::size_t lines = 0;
+  for (isa::LocationId id = 0; id < layout.words.size(); ++id) {
+    if (layout.words[id].slot != 0 || ++lines > kWarmLines) continue;
+    const std::uint64_t kind = random.bits() % 4;
+    const std::uint64_t holders = random.bits();
+    if (kind == 1) place(static_cast<CoreId>(holders % static_cast<unsigned>(cores)), id, read_miss.next);
+    for (CoreId core = 0; kind > 1 && core < cores; ++core) {
+      if (kind == 2 || ((holders >> core) & 1) != 0) place(core, id, read_miss.next_shared);
+    }
+  }
+}
+
 Noise::Noise(const hardware::Config& config, std::uint64_t seed, Timetable& timetable)
     : config_(config), scale_(static_cast<Cycle>(config.noise.cycles)), random_(seed) {
   if (!timetable.applies() || !random_.percent(kTimetablePercent)) return;
@@ -34,20 +49,10 @@ Cycle Noise::delay(CoreId core) {
 
 void Noise::warm(hardware::Machine& machine, const hardware::Job& job) {
   if (scale_ == 0) return;
-  const coherence::Transition& read_miss = config_.protocol.on(coherence::kInvalid, coherence::Trigger::Read);
-  const auto cores = static_cast<CoreId>(job.program.threads.size());
-  std::size_t lines = 0;
-  for (const hardware::Word& word : job.layout.words) {
-    if (word.slot != 0 || ++lines > kWarmLines) continue;
-    const std::uint64_t kind = random_.bits() % 4;
-    const std::uint64_t holders = random_.bits();
-    if (kind == 0) continue;
-    if (kind == 1)
-      machine.preload(static_cast<CoreId>(holders % static_cast<unsigned>(cores)), word.line, read_miss.next);
-    for (CoreId core = 0; kind > 1 && core < cores; ++core) {
-      if (kind == 2 || ((holders >> core) & 1) != 0) machine.preload(core, word.line, read_miss.next_shared);
-    }
-  }
+  draw_copies(job.layout, config_.protocol, static_cast<CoreId>(job.program.threads.size()), random_,
+              [&](CoreId core, isa::LocationId id, coherence::State state) {
+                machine.preload(core, job.layout.words[id].line, state);
+              });
 }
 
 Cycle Noise::start_delay(CoreId core) { return timetable_ != nullptr ? timetable_->start_of(core) : delay(core); }

@@ -2,12 +2,17 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 
 #include "models/hardware/machine.h"
 #include "models/hardware/pacer.h"
 #include "sim/run/timetable.h"
 
 namespace fenceline::run {
+
+/// Draws the copies that an earlier part of a program or a prefetcher might have left, and gives each to `place`.
+void draw_copies(const hardware::Layout& layout, const coherence::Protocol& protocol, hardware::CoreId cores,
+                 Random& random, const std::function<void(hardware::CoreId, isa::LocationId, coherence::State)>& place);
 
 /// Seeded timing noise. Each core's first accesses are delayed boldly, so that a short test meets every order of them;
 /// later ones seldom and little, so that a long run's cycle count means something.
@@ -16,7 +21,7 @@ class Noise : public hardware::Pacer {
   /// Where the timetable applies, most seeds draw the first delays from that instead.
   Noise(const hardware::Config& config, std::uint64_t seed, Timetable& timetable);
 
-  /// Leaves copies of lines in caches at random, as an earlier part of a program or a prefetcher would have.
+  /// Leaves drawn copies in the caches.
   void warm(hardware::Machine& machine, const hardware::Job& job);
 
   hardware::Cycle start_delay(hardware::CoreId core) override;

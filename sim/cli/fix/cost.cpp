@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "sim/run/noise.h"
 #include "sim/run/sampler.h"
 
 namespace fenceline::cli {
@@ -9,24 +10,6 @@ namespace {
 
 constexpr int kRuns = 16;
 constexpr hardware::Cycle kMostCycles = 2'000'000;
-constexpr std::size_t kWarmLines = 64;
-
-/// Leaves each line in no cache, in one, or in all.
-std::vector<isa::StartingCopy> drawn_copies(const hardware::Layout& layout, const coherence::Protocol& protocol,
-                                            int cores, run::Random& random) {
-  const coherence::Transition& miss = protocol.on(coherence::kInvalid, coherence::Trigger::Read);
-  std::vector<isa::StartingCopy> copies;
-  std::size_t lines = 0;
-  for (isa::LocationId id = 0; id < layout.words.size(); ++id) {
-    if (layout.words[id].slot != 0 || ++lines > kWarmLines) continue;
-    const std::uint64_t kind = random.below(3);
-    if (kind == 1) copies.push_back({id, static_cast<int>(random.below(cores)), protocol.states[miss.next].name});
-    for (int core = 0; kind == 2 && core < cores; ++core) {
-      copies.push_back({id, core, protocol.states[miss.next_shared].name});
-    }
-  }
-  return copies;
-}
 
 /// A thread that waits for another naps between looks, which would round every length up to a whole nap.
 void remove_naps(isa::Program& program) {
@@ -46,9 +29,15 @@ std::optional<double> mean_cycles(isa::Program program, hardware::Config config)
   const auto cores = static_cast<int>(program.threads.size());
   run::Sampler sampler(program, config, kMostCycles);
   run::Random random(1);
+  const auto place = [&](hardware::CoreId core, isa::LocationId id, coherence::State state) {
+    program.starting_copies.push_back({id, core, config.protocol.states[state].name});
+  };
   hardware::Cycle total = 0;
   for (int each = 0; each < runs; ++each) {
-    if (!is_told_how_to_start) program.starting_copies = drawn_copies(sampler.layout(), config.protocol, cores, random);
+    if (!is_told_how_to_start) {
+      program.starting_copies.clear();
+      run::draw_copies(sampler.layout(), config.protocol, cores, random, place);
+    }
     const run::Result result = sampler.run(1);
     if (!result.outcome) return std::nullopt;
     total += result.cycles;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "sim/cli/claims.h"
 #include "sim/cli/outcome_name.h"
 #include "sim/input/error.h"
 
@@ -12,10 +13,6 @@ namespace fenceline::cli {
 namespace {
 
 using input::Condition;
-
-Condition negated(const Condition& condition) {
-  return {"not (" + condition.text + ")", [&condition](const isa::Outcome& each) { return !condition.holds(each); }};
-}
 
 Condition any_of(std::vector<Condition> conditions) {
   std::vector<std::string> texts;
@@ -70,13 +67,10 @@ Condition forbidden_by_name(const input::Source& source, const std::string& name
 Condition forbidden_by_default(const input::Source& source, const std::vector<const input::Machine*>& machines,
                                const ExploreOptions& options) {
   if (source.is_java_file && source.remark_on) return marked_by_jcstress(source);
-  if (const auto& question = source.question) {
-    return question->kind == input::Question::Kind::Forall ? negated(question->condition) : question->condition;
-  }
   std::vector<Condition> wrong;
-  for (const auto& [kind, condition] : source.expectations) {
-    if (kind == input::Expectation::Kind::Never) wrong.push_back(condition);
-    if (kind == input::Expectation::Kind::Always) wrong.push_back(negated(condition));
+  for (const Claim& each : claims_of(source)) {
+    if (!report::Verdict{each.kind}.is_expectation()) return each.examples();
+    if (each.kind != report::Verdict::Kind::Sometimes) wrong.push_back(each.examples());
   }
   if (wrong.empty()) return source.show ? *source.show : beyond_interleaving(source, machines, options);
   return any_of(std::move(wrong));
