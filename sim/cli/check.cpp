@@ -140,7 +140,7 @@ Exit check(const Arguments& arguments) {
   return answer_each(arguments, inputs, [&](const std::string& file) {
     const Findings findings = Check(arguments, file).run(ladder ? &*ladder : nullptr);
     if (arguments.has("trace")) report::save_page(arguments.text("trace"), page_of(findings));
-    return Reply{json ? json_of(findings) + '\n' : text_of(findings, output_width(), use_colour()), "",
+    return Reply{json ? json_of(findings) + '\n' : text_of(findings, text_style()), "",
                  findings.complete() ? Exit::Done : Exit::Limit};
   });
 }

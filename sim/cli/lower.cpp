@@ -26,7 +26,7 @@ Exit lower(const Arguments& arguments) {
     for (const report::Lowered& each : all)
       fmt::print("{}", report::lowering_json(arguments.inputs.front(), *program, each));
   } else {
-    fmt::print("{}", report::lowering_table(*program, all, output_width(), use_colour()));
+    fmt::print("{}", report::lowering_table(*program, all, text_style()));
   }
   return Exit::Done;
 }

@@ -25,6 +25,16 @@ void warn_if_incoherent(const input::Machine& machine) {
              machine.protocol);
 }
 
+bool use_colour() {
+  const char* const refused = std::getenv("NO_COLOR");
+  return isatty(STDOUT_FILENO) != 0 && (refused == nullptr || *refused == '\0');
+}
+
+int output_width() {
+  winsize size{};
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 120;
+}
+
 }  // namespace
 
 Option machine_option() { return {"machine", 'm', "M", "A preset or a machine file. Default: the input's own."}; }
@@ -70,14 +80,9 @@ input::CompileOptions compile_options(const Arguments& arguments) {
   return options;
 }
 
-bool use_colour() {
-  const char* const refused = std::getenv("NO_COLOR");
-  return isatty(STDOUT_FILENO) != 0 && (refused == nullptr || *refused == '\0');
-}
-
-int output_width() {
-  winsize size{};
-  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 120;
+report::TextStyle text_style() {
+  static const report::TextStyle style{output_width(), use_colour()};
+  return style;
 }
 
 Machines::Machines(const Arguments& arguments) : settings_(arguments.all("set")) {

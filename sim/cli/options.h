@@ -7,6 +7,7 @@
 #include "sim/cli/command.h"
 #include "sim/input/machine.h"
 #include "sim/input/source.h"
+#include "sim/report/terminal.h"
 
 // The options that several commands take, and what they come to.
 namespace fenceline::cli {
@@ -24,10 +25,9 @@ Option format_option(std::vector<std::string_view> formats);
 input::ReadOptions read_options(const Arguments& arguments);
 input::CompileOptions compile_options(const Arguments& arguments);
 
-/// Whether stdout is a terminal that wants colour.
-bool use_colour();
-/// The terminal's width, or a fixed one in a pipe, so that saved output is the same everywhere.
-int output_width();
+/// Colour if stdout is a terminal that wants it. In a pipe the width is fixed, so that saved output is the same
+/// everywhere.
+report::TextStyle text_style();
 
 /// The machines that `-m` and `--set` ask for, each loaded once however many inputs use it.
 class Machines {

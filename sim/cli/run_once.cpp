@@ -33,8 +33,7 @@ std::string heading(const Playback& playback, report::TextStyle style) {
       fmt::format("{} on {}, {}", header.name, header.machine,
                   header.seed ? fmt::format("seed {}", *header.seed) : "steered to the outcome by timing alone");
   std::string text = report::paint(report::printable(title), report::Ink::Bold, style.colour) + '\n';
-  for (const std::string& line : report::wrap(header.description, static_cast<std::size_t>(style.width)))
-    text += line + '\n';
+  text += report::paragraph(header.description, style);
   if (playback.compiled)
     text += "\nThe compiler has rewritten it:\n" + report::compiled_text(*playback.compiled, style);
   return text;
@@ -48,7 +47,7 @@ Reply play(const std::string& file, const input::Source& source, const input::Ma
   Audience audience;
   std::optional<report::Timeline> timeline;
   if (arguments.text("format", "text") == "text")
-    audience.listeners.push_back(&timeline.emplace(header, style.width, style.colour, window));
+    audience.listeners.push_back(&timeline.emplace(header, style, window));
   const auto orders =
       input::extension_of(arguments.text("trace")).starts_with(".htm") ? four_orders(source, playback) : nullptr;
   if (orders) audience.listeners.push_back(orders.get());

@@ -101,7 +101,7 @@ Reply run_trace(const std::string& input, Machines& machines, const Arguments& a
   return {fmt::format("{} on {}: {}\n{}; each cache has {}\n{}\n{}", report::printable(input),
                       report::printable(machine.name), cycles ? fmt::format("{} cycles", *cycles) : "untimed",
                       report::printable(config.protocol.name), report::describe_caches(config.cache.geometry), pace,
-                      report::statistics_text(statistics, output_width()))};
+                      report::statistics_text(statistics, text_style().width))};
 }
 
 }  // namespace fenceline::cli

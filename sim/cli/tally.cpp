@@ -80,9 +80,4 @@ std::string formatted(const Arguments& arguments, std::span<const report::Answer
   return text;
 }
 
-report::TextStyle text_style() {
-  static const report::TextStyle style{output_width(), use_colour()};
-  return style;
-}
-
 }  // namespace fenceline::cli

@@ -38,6 +38,4 @@ std::string note_on(const input::Source& source, const std::string& id, const is
 /// The answers for one input, in the format that `--format` names.
 std::string formatted(const Arguments& arguments, std::span<const report::Answer> answers);
 
-report::TextStyle text_style();
-
 }  // namespace fenceline::cli

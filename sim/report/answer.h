@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/report/terminal.h"
+
 namespace fenceline::report {
 
 struct Statistics;
@@ -70,11 +72,6 @@ struct Answer {
   }
 };
 
-struct TextStyle {
-  int width = 120;
-  bool colour = false;
-};
-
 // answer_text.cpp
 
 /// The verdicts and then the outcomes of one input, on one machine or against several.
@@ -83,8 +80,6 @@ std::string answer_text(std::span<const Answer> answers, TextStyle style);
 std::string run_ending_text(const Answer& answer, TextStyle style);
 /// The words for a search that was cut short, wherever that is told.
 std::string incomplete_text(std::string_view machine, std::string_view limit);
-/// An id on one line, as `--outcome` also takes it.
-std::string printable(std::string_view id);
 
 // answer_data.cpp
 

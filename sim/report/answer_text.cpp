@@ -17,10 +17,6 @@ constexpr std::size_t kBarColumns = 20;
 
 std::string shown(const std::string& id) { return id.empty() ? "(nothing printed)" : printable(id); }
 
-std::string padded(const std::string& text, std::size_t columns) {
-  return text + std::string(columns - std::min(columns, columns_of(text)), ' ');
-}
-
 /// Only a whole search may say "impossible" or "always".
 std::string finding(const Answer& answer, const Verdict& verdict) {
   const bool is_universal = verdict.is_universal();
@@ -53,9 +49,7 @@ class Writer {
  public:
   explicit Writer(TextStyle style) : style_(style) {}
 
-  void paragraph(std::string_view words, Ink ink = Ink::Plain) {
-    for (const std::string& each : wrap(words, static_cast<std::size_t>(style_.width), 2)) line(each, ink);
-  }
+  void say(std::string_view words, Ink ink = Ink::Plain) { text += paragraph(words, style_, ink, "", 2); }
 
   void line(std::string words, Ink ink = Ink::Plain) {
     words.erase(words.find_last_not_of(' ') + 1);
@@ -63,14 +57,14 @@ class Writer {
   }
 
   void verdict(const Answer& answer, const Verdict& verdict) {
-    paragraph(fmt::format("{}: {}: {}{}", answer.name, finding(answer, verdict), verdict.condition,
+    say(fmt::format("{}: {}: {}{}", answer.name, finding(answer, verdict), verdict.condition,
                           expectation_note(answer, verdict)),
               verdict.is_unmet ? Ink::Red : Ink::Bold);
-    if (!verdict.note.empty()) paragraph("  " + verdict.note);
+    if (!verdict.note.empty()) say("  " + verdict.note);
   }
 
   void verdicts(std::span<const Answer> answers, std::size_t at) {
-    paragraph(fmt::format("{}: {}", answers[0].name, answers[0].verdicts[at].condition), Ink::Bold);
+    say(fmt::format("{}: {}", answers[0].name, answers[0].verdicts[at].condition), Ink::Bold);
     for (const Answer& answer : answers) {
       const Verdict& verdict = answer.verdicts[at];
       line(printable(
@@ -81,15 +75,15 @@ class Writer {
 
   void caveats(const Answer& answer) {
     if (answer.filtered > 0) {
-      paragraph(fmt::format("The filter `{}` removed {} on {}.", answer.filter,
+      say(fmt::format("The filter `{}` removed {} on {}.", answer.filter,
                             counted(answer.filtered, answer.runs > 0 ? "run" : "outcome"), answer.machine));
     }
     if (!answer.limit.empty() && answer.runs == 0) {
-      paragraph(incomplete_text(answer.machine, answer.limit), Ink::Yellow);
+      say(incomplete_text(answer.machine, answer.limit), Ink::Yellow);
     } else if (!answer.limit.empty()) {
-      paragraph(fmt::format("No outcome: {}.", answer.limit), Ink::Yellow);
+      say(fmt::format("No outcome: {}.", answer.limit), Ink::Yellow);
     }
-    for (const std::string& note : answer.notes) paragraph(note);
+    for (const std::string& note : answer.notes) say(note);
   }
 
   void list(const Answer& answer) {
@@ -102,7 +96,7 @@ class Writer {
     const std::string scope = answer.runs > 0        ? " in " + counted(answer.runs, "run")
                               : answer.limit.empty() ? ""
                                                      : " so far";
-    paragraph(fmt::format("{}{} on {}{}{}", answer.verdicts.empty() ? answer.name + ": " : "",
+    say(fmt::format("{}{} on {}{}{}", answer.verdicts.empty() ? answer.name + ": " : "",
                           counted(answer.rows.size(), "outcome"), answer.machine, scope,
                           answer.rows.empty() ? "." : ":"));
     for (const Answer::Row& row : answer.rows) {
@@ -127,7 +121,7 @@ class Writer {
     const auto width_of = [](const Answer& answer) { return std::max<std::size_t>(columns_of(answer.machine), 3); };
     std::vector<std::string> parts{padded("outcome", columns)};
     for (const Answer& answer : answers) parts.push_back(padded(printable(answer.machine), width_of(answer)));
-    if (answers[0].verdicts.empty()) paragraph(answers[0].name + ':', Ink::Bold);
+    if (answers[0].verdicts.empty()) say(answers[0].name + ':', Ink::Bold);
     outcome_line(false, parts);
     bool has_jit = false;
     for (const auto& [id, cells] : rows) {
@@ -146,7 +140,7 @@ class Writer {
       parts.push_back(printable(any.note));
       outcome_line(any.is_asked_for, parts);
     }
-    if (has_jit) paragraph(fmt::format("JIT: {}.", words_for(Cause::Compiler)), Ink::Dim);
+    if (has_jit) say(fmt::format("JIT: {}.", words_for(Cause::Compiler)), Ink::Dim);
   }
 
   /// Outcomes that need the same rewrites share a listing.
@@ -165,11 +159,11 @@ class Writer {
     }
     for (std::size_t at = 0; at < std::min(listings.size(), kMostListings); ++at) {
       line("");
-      paragraph(fmt::format("How the compiler gets '{}':", fmt::join(listings[at].second, "' and '")), Ink::Bold);
+      say(fmt::format("How the compiler gets '{}':", fmt::join(listings[at].second, "' and '")), Ink::Bold);
       text += listings[at].first;
     }
     if (listings.size() > kMostListings)
-      paragraph("`run --jit on --outcome ID` shows the rewrites behind each of the others.");
+      say("`run --jit on --outcome ID` shows the rewrites behind each of the others.");
   }
 
   std::string text;
@@ -191,14 +185,6 @@ class Writer {
 };
 
 }  // namespace
-
-std::string printable(std::string_view id) {
-  const auto is_control = [](unsigned char byte) { return byte < ' ' || byte == 0x7f; };
-  if (std::none_of(id.begin(), id.end(), is_control)) return std::string(id);
-  std::string text;
-  for (const char byte : id) text += byte == '\n' ? "\\n" : std::string(1, is_control(byte) ? ' ' : byte);
-  return text;
-}
 
 std::string incomplete_text(std::string_view machine, std::string_view limit) {
   return fmt::format("The search on {} is incomplete: it stopped at {}. There may be more outcomes.", machine, limit);
@@ -227,13 +213,13 @@ std::string answer_text(std::span<const Answer> answers, TextStyle style) {
 std::string run_ending_text(const Answer& answer, TextStyle style) {
   Writer writer(style);
   for (const Answer::Row& row : answer.rows) {
-    writer.paragraph(fmt::format("Outcome after {}: {}{}", counted(row.total_cycles, "cycle"), shown(row.id),
+    writer.say(fmt::format("Outcome after {}: {}{}", counted(row.total_cycles, "cycle"), shown(row.id),
                                  row.note.empty() ? "" : "  (" + printable(row.note) + ")"),
                      Ink::Bold);
   }
   for (const Verdict& verdict : answer.verdicts) {
     if (verdict.is_unmet)
-      writer.paragraph(verdict.condition + std::string(expectation_note(answer, verdict)), Ink::Red);
+      writer.say(verdict.condition + std::string(expectation_note(answer, verdict)), Ink::Red);
   }
   writer.caveats(answer);
   return std::move(writer.text);

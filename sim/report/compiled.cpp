@@ -38,7 +38,7 @@ std::string side_by_side(Listing written, Listing compiled, TextStyle style) {
   }
   for (std::size_t i = 0; i < std::max(left.size(), right.size()); ++i) {
     std::string line = i < left.size() ? left[i] : "";
-    if (i < right.size()) line.append(width - columns_of(line), ' ').append(right[i]);
+    if (i < right.size()) line = padded(line, width) + right[i];
     text += "  " + paint(line, line.starts_with("line") ? Ink::Dim : Ink::Plain, style.colour) + '\n';
   }
   return text;
@@ -58,10 +58,7 @@ std::string compiled_text(const Compiled& compiled, TextStyle style) {
   std::string text;
   for (const Compiled::Thread& thread : compiled.threads) {
     for (const auto& [name, what] : thread.rewrites) {
-      const std::string sentence = fmt::format("In {}, {}: {}.", thread.name, name, what);
-      for (const std::string& line : wrap(sentence, static_cast<std::size_t>(std::max(style.width - 2, 1)), 2)) {
-        text += "  " + line + '\n';
-      }
+      text += paragraph(fmt::format("In {}, {}: {}.", thread.name, name, what), style, Ink::Plain, "  ", 2);
     }
     text += side_by_side(thread.written, thread.compiled, style);
   }

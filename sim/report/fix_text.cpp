@@ -9,14 +9,6 @@
 namespace fenceline::report {
 namespace {
 
-std::string paragraph(const std::string& text, TextStyle style, Ink ink = Ink::Plain) {
-  std::string lines;
-  for (const std::string& line : wrap(text, static_cast<std::size_t>(style.width))) {
-    lines += paint(line, ink, style.colour) + '\n';
-  }
-  return lines;
-}
-
 std::string machines_where(const Fix& fix, std::optional<bool> possible = std::nullopt) {
   std::vector<std::string> names;
   for (const Fix::Machine& each : fix.machines) {

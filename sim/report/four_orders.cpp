@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/report/document.h"
 #include "sim/report/json_line.h"
 
 namespace fenceline::report {
@@ -22,6 +23,7 @@ std::string cell_of(std::vector<std::string> lines, bool is_cut) {
 
 FourOrders::FourOrders(const RunHeader& header, const jmm::Program& program, const Compiled* compiled)
     : header_(header),
+      names_(header),
       program_(program),
       compiled_(compiled),
       lifetimes_(header, [this](const Lifetime& life) { add(life); }),
@@ -37,9 +39,7 @@ void FourOrders::add(const Lifetime& life) {
   std::vector<Entry>& entries = entries_.at(static_cast<std::size_t>(life.core));
   if (life.discarded || entries.size() > kMostLines) return;
   const auto note = [&](std::string_view verb, isa::Value value, Moment executed, Moment observed) {
-    const auto object = program_.objects.find(value);
-    std::string text = fmt::format("{} {} = {}", verb, header_.program->locations.at(life.location).name,
-                                   object == program_.objects.end() ? std::to_string(value) : "&" + object->second);
+    std::string text = fmt::format("{} {}", verb, names_.holding(life.location, value));
     // The passes of a spin loop are shown once.
     if (entries.empty() || entries.back().text != text) entries.push_back({std::move(text), executed, observed});
   };
@@ -57,11 +57,8 @@ std::string FourOrders::in_order(std::size_t thread, Moment Entry::*moment) cons
 
 std::string FourOrders::json(const std::string& outcome) {
   lifetimes_.flush();
-  OrderedJson passages = OrderedJson::array();
-  const auto add_passage = [&](const std::string& text, const std::vector<std::vector<std::string>>& rows, bool leads) {
-    passages.push_back({{"text", text}, {"rows", rows}, {"leads", leads}});
-  };
-  add_passage(fmt::format("On {}: {}", header_.machine, outcome.empty() ? "no outcome" : printable(outcome)), {}, true);
+  Document passages{
+      {.text = fmt::format("On {}: {}", header_.machine, outcome.empty() ? "no outcome" : printable(outcome)), .leads = true}};
   for (std::size_t i = 0; i < program_.threads.size(); ++i) {
     const std::string written = cell_of(numbered(jmm::listing_of(program_, i, program_.threads[i])), false);
     if (written.empty()) continue;
@@ -72,13 +69,12 @@ std::string FourOrders::json(const std::string& outcome) {
       rewritten = cell_of(numbered(thread.compiled), false);
       for (const auto& [name, what] : thread.rewrites) text += fmt::format("; {}: {}", name, what);
     }
-    add_passage(text + (rewritten == written ? ", compiled as written." : "."),
+    passages.push_back({text + (rewritten == written ? ", compiled as written." : "."),
                 {{"Source order, by line", "Compiled order, by line", "Executed by the core, by cycle",
                   "Observed by other cores, by cycle"},
-                 {written, rewritten, in_order(i, &Entry::executed), in_order(i, &Entry::observed)}},
-                false);
+                 {written, rewritten, in_order(i, &Entry::executed), in_order(i, &Entry::observed)}}});
   }
-  return json_line(passages);
+  return json_line(passages_json(passages));
 }
 
 }  // namespace fenceline::report

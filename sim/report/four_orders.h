@@ -5,6 +5,7 @@
 
 #include "sim/report/compiled.h"
 #include "sim/report/lifetimes.h"
+#include "sim/report/run_names.h"
 
 namespace fenceline::report {
 
@@ -30,6 +31,7 @@ class FourOrders : public hardware::Listener {
   std::string in_order(std::size_t thread, Moment Entry::*moment) const;
 
   RunHeader header_;
+  RunNames names_;
   const jmm::Program& program_;
   const Compiled* compiled_;
   Lifetimes lifetimes_;

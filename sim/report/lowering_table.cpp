@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
-#include <numeric>
 
 #include "models/jmm/spelling.h"
 #include "sim/report/json_line.h"
-#include "sim/report/terminal.h"
+#include "sim/report/wrapped_table.h"
 
 namespace fenceline::report {
 namespace {
@@ -34,12 +32,8 @@ std::string why_vanished(const jmm::Row& row, const ordering::Rules& rules) {
   return fmt::to_string(fmt::join(reasons, "; "));
 }
 
-struct Text {
-  std::string words;
-  Ink ink = Ink::Plain;
-};
-using Cell = std::vector<Text>;
-using Line = std::vector<Cell>;
+using Cell = WrappedTable::Cell;
+using Line = WrappedTable::Row;
 constexpr std::size_t kFirstMachine = 3;
 
 std::vector<Line> lines_of(std::size_t thread, const std::vector<Lowered>& machines) {
@@ -72,49 +66,9 @@ std::vector<Line> lines_of(std::size_t thread, const std::vector<Lowered>& machi
   return lines;
 }
 
-/// As wide as the contents, then the widest narrowed until all fit.
-std::vector<std::size_t> widths_of(const std::vector<Line>& lines, std::size_t room) {
-  constexpr std::size_t kNarrowest = 12;
-  std::vector<std::size_t> widths(lines.front().size());
-  for (const Line& line : lines) {
-    for (std::size_t i = 0; i < line.size(); ++i) {
-      for (const Text& text : line[i]) widths[i] = std::min(room, std::max(widths[i], columns_of(text.words)));
-    }
-  }
-  while (std::accumulate(widths.begin(), widths.end(), 2 * widths.size()) > room) {
-    std::size_t& widest = *std::max_element(widths.begin(), widths.end());
-    if (widest <= kNarrowest) break;
-    --widest;
-  }
-  return widths;
-}
-
-std::string render(const Line& line, const std::vector<std::size_t>& widths, bool colour) {
-  std::vector<Cell> cells(line.size());
-  std::size_t height = 1;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    for (const Text& text : line[i]) {
-      if (text.words.empty()) continue;
-      for (std::string& part : wrap(text.words, widths[i], 1)) cells[i].push_back({std::move(part), text.ink});
-    }
-    height = std::max(height, cells[i].size());
-  }
-  std::string out;
-  for (std::size_t row = 0; row < height; ++row) {
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      const Text text = row < cells[i].size() ? cells[i][row] : Text{};
-      out += paint(text.words, text.ink, colour && !text.words.empty());
-      out.append(widths[i] + 2 - std::min(widths[i], columns_of(text.words)), ' ');
-    }
-    out.erase(out.find_last_not_of(' ') + 1);
-    out += '\n';
-  }
-  return out;
-}
-
 }  // namespace
 
-std::string lowering_table(const jmm::Program& program, const std::vector<Lowered>& machines, int width, bool colour) {
+std::string lowering_table(const jmm::Program& program, const std::vector<Lowered>& machines, TextStyle style) {
   std::vector<Line> lines;
   for (std::size_t thread = 0; thread < program.threads.size(); ++thread) {
     if (thread > 0) lines.emplace_back(kFirstMachine + machines.size());
@@ -123,10 +77,7 @@ std::string lowering_table(const jmm::Program& program, const std::vector<Lowere
     for (const Lowered& each : machines) heading.push_back({{each.machine, Ink::Bold}});
     for (Line& line : lines_of(thread, machines)) lines.push_back(std::move(line));
   }
-  const std::vector<std::size_t> widths = widths_of(lines, static_cast<std::size_t>(width));
-  std::string out;
-  for (const Line& line : lines) out += render(line, widths, colour);
-  return out;
+  return WrappedTable{.rows = std::move(lines), .hang = 1}.text(style);
 }
 
 std::string lowering_json(const std::string& file, const jmm::Program& program, const Lowered& lowered) {

@@ -5,6 +5,7 @@
 
 #include "models/jmm/lower.h"
 #include "models/ordering/rules.h"
+#include "sim/report/terminal.h"
 
 namespace fenceline::report {
 
@@ -16,7 +17,7 @@ struct Lowered {
 };
 
 /// Source, barriers and each machine's instructions side by side, with the reason for each barrier that vanished.
-std::string lowering_table(const jmm::Program& program, const std::vector<Lowered>& machines, int width, bool colour);
+std::string lowering_table(const jmm::Program& program, const std::vector<Lowered>& machines, TextStyle style);
 
 std::string lowering_json(const std::string& file, const jmm::Program& program, const Lowered& lowered);
 

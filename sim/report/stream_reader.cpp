@@ -1,5 +1,4 @@
 #include "sim/report/stream_reader.h"
-#include "sim/report/bus_run.h"
 
 #include <fmt/core.h>
 
@@ -8,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "sim/report/bus_run.h"
 #include "sim/report/page.h"
 #include "sim/report/stream_format.h"
 

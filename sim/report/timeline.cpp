@@ -50,26 +50,12 @@ std::vector<Story::Overtaking> chosen_from(const Story& story) {
 }  // namespace
 
 struct Timeline::Parts {
-  Parts(const RunHeader& header, int width, bool colour, CycleWindow window)
-      : teller(header),
-        protocol(header.config.protocol),
-        width(static_cast<std::size_t>(width)),
-        colour(colour),
-        window(window) {}
-
-  std::string paragraph(std::string_view lead, std::string_view text, Ink ink = Ink::Plain) const {
-    std::string lines;
-    for (const std::string& line : wrap(text, width - std::min(width, lead.size()))) {
-      lines += lines.empty() ? std::string(lead) : std::string(lead.size(), ' ');
-      lines += paint(line, ink, colour) + '\n';
-    }
-    return lines;
-  }
+  Parts(const RunHeader& header, TextStyle style, CycleWindow window)
+      : teller(header), protocol(header.config.protocol), style(style), window(window) {}
 
   Storyteller teller;
   coherence::Protocol protocol;
-  std::size_t width;
-  bool colour;
+  TextStyle style;
   CycleWindow window;
   std::vector<hardware::Event> starting_copies;
   std::vector<Kept> first;
@@ -80,8 +66,8 @@ struct Timeline::Parts {
   std::optional<hardware::Cycle> deaf_from;
 };
 
-Timeline::Timeline(const RunHeader& header, int width, bool colour, CycleWindow window)
-    : parts_(std::make_unique<Parts>(header, width, colour, window)) {}
+Timeline::Timeline(const RunHeader& header, TextStyle style, CycleWindow window)
+    : parts_(std::make_unique<Parts>(header, style, window)) {}
 
 Timeline::~Timeline() = default;
 
@@ -142,20 +128,20 @@ std::string Timeline::table() {
   std::for_each(parts.last.begin(), parts.last.end(), add);
   if (cells.empty()) return "Nothing happened in these cycles.\n";
 
-  const TimelineGrid grid(names, cells, parts.width, parts.colour);
+  const TimelineGrid grid(names, cells, static_cast<std::size_t>(parts.style.width), parts.style.colour);
   if (parts.left_out == 0) return grid.heading() + grid.rows(cells);
   if (parts.last.empty()) {
     const std::string rest = fmt::format(
         "The cycles after {} are left out. Choose some with --from and --to, or save them all with --trace.",
         cells.back().cycle);
-    return grid.heading() + grid.rows(cells) + parts.paragraph("  ... ", rest, Ink::Dim);
+    return grid.heading() + grid.rows(cells) + paragraph(rest, parts.style, Ink::Dim, "  ... ");
   }
   const std::size_t cut = cells.size() - parts.last.size();
   const std::string gap = fmt::format(
       "{} events of cycles {} to {} are left out. Choose cycles with --from and --to, "
       "or save them all with --trace.",
       parts.left_out, cells[cut - 1].cycle, cells[cut].cycle);
-  return grid.heading() + grid.rows(std::span(cells).first(cut)) + parts.paragraph("  ... ", gap, Ink::Dim) +
+  return grid.heading() + grid.rows(std::span(cells).first(cut)) + paragraph(gap, parts.style, Ink::Dim, "  ... ") +
          grid.rows(std::span(cells).subspan(cut));
 }
 
@@ -164,7 +150,7 @@ std::string Timeline::story() {
   const Story story = parts.teller.tell();
   const std::vector<Story::Overtaking> told = chosen_from(story);
   std::string text = parts.deaf_from ? fmt::format("What follows covers the first {} cycles.\n", *parts.deaf_from) : "";
-  text += parts.paragraph("", story.summary);
+  text += paragraph(story.summary, parts.style);
   bool told_unseen = false;
   for (std::size_t index = 0; index < told.size(); ++index) {
     const Story::Overtaking& each = told[index];
@@ -173,26 +159,26 @@ std::string Timeline::story() {
     const bool seen = each.reordering.sighting.has_value();
     // With nothing seen, the first still gets its explanation.
     if (seen || index == 0) {
-      text += '\n' + parts.paragraph(lead, title, Ink::Bold);
+      text += '\n' + paragraph(title, parts.style, Ink::Bold, lead);
       for (const std::string* part : {&each.how, &each.sighting, &each.remedy}) {
-        text += parts.paragraph(std::string(lead.size(), ' '), *part);
+        text += paragraph(*part, parts.style, Ink::Plain, std::string(lead.size(), ' '));
       }
       continue;
     }
     if (!std::exchange(told_unseen, true)) text += "\nAlso reordered, though no other core was seen to notice:\n";
-    text += parts.paragraph(lead, title);
+    text += paragraph(title, parts.style, Ink::Plain, lead);
   }
   const std::size_t untold = story.overtakings.size() + story.overtakings_left_out - told.size();
   if (untold > 0) text += fmt::format("... and {} more.\n", untold);
 
   if (!story.barriers.empty() || !story.idle_barriers.empty())
-    text += '\n' + paint("What the barriers cost", Ink::Bold, parts.colour) + '\n';
+    text += '\n' + paint("What the barriers cost", Ink::Bold, parts.style.colour) + '\n';
   for (std::size_t index = 0; index < std::min(story.barriers.size(), kBarriersTold); ++index) {
-    text += parts.paragraph("  ", story.barriers[index].text);
+    text += paragraph(story.barriers[index].text, parts.style, Ink::Plain, "  ");
   }
   if (story.barriers.size() > kBarriersTold)
     text += fmt::format("  ... and {} more.\n", story.barriers.size() - kBarriersTold);
-  return text + parts.paragraph("  ", story.idle_barriers);
+  return text + paragraph(story.idle_barriers, parts.style, Ink::Plain, "  ");
 }
 
 }  // namespace fenceline::report

@@ -5,6 +5,7 @@
 
 #include "models/hardware/event.h"
 #include "sim/report/run_header.h"
+#include "sim/report/terminal.h"
 
 namespace fenceline::report {
 
@@ -12,7 +13,7 @@ namespace fenceline::report {
 /// the start.
 class Timeline : public hardware::Listener {
  public:
-  Timeline(const RunHeader& header, int width, bool colour, CycleWindow window = {});
+  Timeline(const RunHeader& header, TextStyle style, CycleWindow window = {});
   ~Timeline() override;
 
   void on(const hardware::Event& event) override;

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <set>
 #include <utility>
 
 #include "sim/report/lifetimes.h"
 #include "sim/report/run_names.h"
+#include "sim/report/vcd_dump.h"
 
 namespace fenceline::report {
 namespace {
@@ -19,101 +19,10 @@ using hardware::Cycle;
 using hardware::Event;
 using hardware::EventKind;
 
-/// Declares signals, then writes their changes. Changes before the window only set what it starts with.
-class Dump {
- public:
-  using Signal = std::size_t;
-
-  Dump(std::ostream& out, CycleWindow window) : out_(out), window_(window), now_(window.from) {
-    out_ << "$version fenceline $end\n$comment 1 ns stands for 1 cycle $end\n$timescale 1 ns $end\n";
-  }
-
-  void enter(std::string_view scope) {
-    out_ << "$scope module " << identifier(scope) << " $end\n";
-    taken_.emplace_back();
-  }
-  void leave() {
-    out_ << "$upscope $end\n";
-    taken_.pop_back();
-  }
-  Signal number(std::string_view name, int bits, std::optional<isa::Value> first) {
-    const Signal signal = declare(fmt::format("{} {}", bits == 1 ? "wire" : "integer", bits), name);
-    set(signal, first);
-    return signal;
-  }
-  Signal text(std::string_view name, std::string_view first = "") {
-    const Signal signal = declare("string 1", name);
-    set_text(signal, first);
-    return signal;
-  }
-  void end_declarations() { out_ << "$enddefinitions $end\n"; }
-
-  /// With no value, the signal is unknown.
-  void set(Signal signal, std::optional<isa::Value> value) {
-    changes_[signal] = value ? fmt::format("b{:b}", static_cast<std::uint64_t>(*value)) : "bx";
-  }
-  void set_text(Signal signal, std::string_view text) {
-    std::string word(text.empty() ? "-" : text);
-    std::replace_if(
-        word.begin(), word.end(), [](unsigned char byte) { return byte <= ' ' || byte == '\\'; }, '_');
-    changes_[signal] = 's' + word;
-  }
-  void advance(Cycle cycle) {
-    if (cycle <= now_) return;
-    write_changes();
-    now_ = cycle;
-  }
-  void finish(Cycle cycles) {
-    const Cycle end = std::max(now_, std::min(window_.to, cycles)) + 1;
-    write_changes();
-    out_ << '#' << end << '\n';
-  }
-
- private:
-  static std::string code_of(Signal signal) {
-    std::string code;
-    for (++signal; signal > 0; signal /= 26) code += static_cast<char>('a' + signal % 26);
-    return code;
-  }
-
-  std::string identifier(std::string_view name) {
-    std::string word;
-    for (const char byte : name) {
-      if (byte != ']') word += std::isalnum(static_cast<unsigned char>(byte)) != 0 ? byte : '_';
-    }
-    while (word.empty() || !taken_.back().insert(word).second) word += '_';
-    return word;
-  }
-
-  Signal declare(std::string_view type, std::string_view name) {
-    out_ << fmt::format("$var {} {} {} $end\n", type, code_of(written_.size()), identifier(name));
-    written_.emplace_back();
-    return written_.size() - 1;
-  }
-
-  void write_changes() {
-    bool stamped = false;
-    for (auto& [signal, value] : changes_) {
-      if (value == written_[signal]) continue;
-      if (!std::exchange(stamped, true)) out_ << '#' << now_ << '\n';
-      out_ << value << ' ' << code_of(signal) << '\n';
-      written_[signal] = std::move(value);
-    }
-    changes_.clear();
-  }
-
-  std::ostream& out_;
-  CycleWindow window_;
-  Cycle now_;
-  std::vector<std::set<std::string>> taken_{1};  ///< the names in each open scope
-  std::vector<std::string> written_;
-  std::map<Signal, std::string> changes_;
-};
-
 /// The request that holds the bus.
 class BusSignals {
  public:
-  BusSignals(Dump& dump, const hardware::Config& config)
+  BusSignals(VcdDump& dump, const hardware::Config& config)
       : dump_(dump), latency_(static_cast<Cycle>(config.bus.latency)) {}
 
   void declare() {
@@ -130,14 +39,14 @@ class BusSignals {
   void free_by(Cycle cycle) {
     if (!free_at_ || *free_at_ > cycle) return;
     dump_.advance(*free_at_);
-    for (const Dump::Signal signal : signals_) dump_.set_text(signal, "");
+    for (const VcdDump::Signal signal : signals_) dump_.set_text(signal, "");
     free_at_.reset();
   }
 
  private:
-  Dump& dump_;
+  VcdDump& dump_;
   Cycle latency_;
-  std::array<Dump::Signal, 3> signals_{};
+  std::array<VcdDump::Signal, 3> signals_{};
   std::optional<Cycle> free_at_;
 };
 
@@ -178,7 +87,7 @@ class VcdWriter : public Trace {
   }
 
  private:
-  using Signal = Dump::Signal;
+  using Signal = VcdDump::Signal;
   struct Core {
     Signal fetched, window, stall, store_buffer, invalidate_queue, done;
     std::map<Line, std::pair<Signal, Signal>> lines;  ///< the state, and whether a stale copy is queued
@@ -252,7 +161,7 @@ class VcdWriter : public Trace {
   CycleWindow window_;
   RunNames names_;
   Lifetimes lifetimes_;
-  Dump dump_;
+  VcdDump dump_;
   std::vector<Core> cores_;
   BusSignals bus_{dump_, header_.config};
   std::vector<Signal> memory_;
@@ -302,9 +211,9 @@ class BusVcdWriter : public Trace {
 
   hardware::Config config_;
   CycleWindow window_;
-  Dump dump_;
+  VcdDump dump_;
   BusSignals bus_{dump_, config_};
-  std::vector<std::map<Line, Dump::Signal>> states_;  ///< by core
+  std::vector<std::map<Line, VcdDump::Signal>> states_;  ///< by core
 };
 
 }  // namespace

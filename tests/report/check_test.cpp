@@ -17,7 +17,7 @@ Findings findings_of(const Judged& judged, bool one_outcome = false) {
 
 /// With each run of blanks as one.
 std::string words_of(const Findings& findings, int width = 200) {
-  std::string text = text_of(findings, width, false);
+  std::string text = text_of(findings, {width});
   std::replace(text.begin(), text.end(), '\n', ' ');
   text.erase(std::unique(text.begin(), text.end(), [](char a, char b) { return a == ' ' && b == ' '; }), text.end());
   return text;

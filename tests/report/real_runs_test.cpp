@@ -95,7 +95,7 @@ TEST_CASE("a seed gives the same timeline after a run that was stopped") {
   const auto program = source->compile(machine, {});
   const auto table = [&](hardware::Cycle limit) {
     const cli::Playback playback = cli::playback_of_seed(*source, machine, program, 1, limit);
-    Timeline timeline(playback.header, 120, false);
+    Timeline timeline(playback.header, {});
     playback.play(&timeline);
     return timeline.table();
   };

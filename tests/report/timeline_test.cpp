@@ -14,7 +14,7 @@ TEST_CASE("the timeline fits the terminal, whatever the number of cores") {
   Script run(std::vector<std::string>(GENERATE(2U, 4U, 64U), "sl"));
   const Script pair = store_buffering();
   run.events.insert(run.events.end(), pair.events.begin() + 4, pair.events.end());
-  Timeline timeline(run.header, width, false);
+  Timeline timeline(run.header, {width});
   run.play(timeline);
   const std::string text = timeline.table() + timeline.story();
   CHECK(text.find('\x1b') == std::string::npos);
@@ -26,7 +26,7 @@ TEST_CASE("the timeline fits the terminal, whatever the number of cores") {
 TEST_CASE("a long timeline keeps its ends and counts the rest") {
   Script run({"l"});
   for (Cycle cycle = 1; cycle < 5000; ++cycle) run.event(cycle, 0, EventKind::Full);
-  Timeline timeline(run.header, 100, false);
+  Timeline timeline(run.header, {100});
   run.play(timeline);
   const std::string text = timeline.table();
   CHECK(text.find("4860 events of cycles 99 to 4960 are left out") != std::string::npos);

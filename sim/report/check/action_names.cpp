@@ -1,5 +1,7 @@
 #include "sim/report/check/action_names.h"
 
+#include "sim/report/json_line.h"
+
 #include <fmt/core.h>
 
 namespace fenceline::report::check {
@@ -49,6 +51,10 @@ std::string ActionNames::with_thread(const Action& action) const {
 std::string ActionNames::initial(isa::LocationId location) const {
   const isa::Location& variable = program_.locations[location];
   return fmt::format("the initial {} = {}", variable.name, value(location, variable.initial));
+}
+
+OrderedJson ActionNames::json(const Action& action) const {
+  return {{"thread", thread(action.thread)}, {"line", line(action)}, {"action", brief(action)}};
 }
 
 }  // namespace fenceline::report::check

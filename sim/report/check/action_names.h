@@ -29,6 +29,8 @@ class ActionNames {
   std::string brief(const Action& action) const;
   /// `writer: write x = 1`.
   std::string with_thread(const Action& action) const;
+  /// Its thread, line and brief.
+  nlohmann::ordered_json json(const Action& action) const;
   /// `the initial x = 0`.
   std::string initial(isa::LocationId location) const;
 

@@ -11,93 +11,27 @@ namespace {
 
 using Json = OrderedJson;
 using jmm::check::Answer;
-using jmm::check::Reason;
 using jmm::check::Verdict;
 
 Json json_of(Answer answer) { return answer <= Answer::Yes ? Json(answer == Answer::Yes) : Json(); }
-
-Json json_of(const Document& document) {
-  Json passages = Json::array();
-  for (const Passage& passage : document) {
-    passages.push_back({{"text", passage.text}, {"rows", passage.table}, {"leads", passage.leads}});
-  }
-  return passages;
-}
-
-Json json_of(const ActionNames& names, const Action& action) {
-  return {{"thread", names.thread(action.thread)}, {"line", names.line(action)}, {"action", names.brief(action)}};
-}
 
 Json json_of(const ActionNames& names, const jmm::check::Race& race) {
   const Execution& execution = race.interleaving;
   Json interleaving = Json::array();
   for (EventId id = 0; id < execution.size(); ++id) {
-    if (ActionNames::is_shown(execution[id])) interleaving.push_back(json_of(names, execution[id]));
+    if (ActionNames::is_shown(execution[id])) interleaving.push_back(names.json(execution[id]));
   }
   return {{"field", race.field},
-          {"first", json_of(names, execution[race.first])},
+          {"first", names.json(execution[race.first])},
           {"second", interleaving.back()},
           {"interleaving", interleaving}};
 }
 
-Json json_of(const std::vector<Link>& links) {
-  Json json = Json::array();
-  for (const Link& link : links) {
-    const char* const kind = link.kind == Link::Kind::ReadsFrom          ? "sees"
-                             : link.kind == Link::Kind::SynchronizesWith ? "synchronizes"
-                                                                         : "order";
-    json.push_back({{"from", link.from}, {"to", link.to}, {"kind", kind}});
-  }
-  return json;
-}
-
-/// One picture of an execution. `committed` and `fresh` are events of it.
-Json frame(const ActionNames& names, const std::string& caption, const Execution& execution,
-           const std::vector<Link>& edges, const std::vector<Link>& path, const std::set<EventId>& committed = {},
-           const std::set<EventId>& fresh = {}) {
-  Json events = Json::array();
-  for (EventId id = 0; id < execution.size(); ++id) {
-    if (!ActionNames::is_shown(execution[id])) continue;
-    Json& event = events.emplace_back(json_of(names, execution[id]));
-    event["id"] = id;
-    event["column"] = execution[id].thread;
-    event["state"] = fresh.contains(id) ? "fresh" : committed.contains(id) ? "committed" : "open";
-  }
-  return {{"caption", caption}, {"events", events}, {"edges", json_of(edges)}, {"path", json_of(path)}};
-}
-
-Json frames_of(const ActionNames& names, const Reason& reason) {
-  Json frames = Json::array();
-  if (reason.kind != Reason::Kind::Committed) {
-    const char* caption =
-        reason.path.empty() ? "The execution." : "The execution, with the path that rules it out drawn thick.";
-    if (reason.execution.size() > 0)
-      frames.push_back(frame(names, caption, reason.execution, reason.edges, reason.path));
-    return frames;
-  }
-  std::vector<EventId> committed;
-  for (const jmm::check::CommitStep& step : steps_of(reason)) {
-    const auto images = [&step](const std::vector<EventId>& events) {
-      std::set<EventId> there;
-      for (const EventId id : events) there.insert(step.commit ? step.commit->image[id] : id);
-      return there;
-    };
-    const std::string caption =
-        "C" + std::to_string(frames.size() + 1) + (step.commit ? ": this execution" : ": the execution itself") +
-        (step.events.empty() && !frames.empty() ? " has nothing left to commit."
-                                                : " justifies committing the starred actions.") +
-        (step.commit && step.reads ? " From the next step on they see the racing writes." : "");
-    frames.push_back(frame(names, caption, step.commit ? step.commit->justification : reason.execution,
-                           step.commit ? step.commit->edges : reason.edges, {}, images(committed),
-                           images(step.events)));
-    committed.insert(committed.end(), step.events.begin(), step.events.end());
-  }
-  return frames;
-}
-
 void extend(Document& document, const Document& more) { document.insert(document.end(), more.begin(), more.end()); }
 
-Document ending(const Findings& findings) {
+}  // namespace
+
+Document ending_of(const Findings& findings) {
   const auto is_cut = [](const Rung& rung) { return !rung.limit.empty(); };
   const auto rung = std::find_if(findings.rungs.begin(), findings.rungs.end(), is_cut);
   if (findings.judgement.complete) {
@@ -113,16 +47,14 @@ Document ending(const Findings& findings) {
            .leads = true}};
 }
 
-}  // namespace
-
-std::string text_of(const Findings& findings, int width, bool colour) {
+std::string text_of(const Findings& findings, TextStyle style) {
   Document document = races_of(findings);
-  if (!findings.races_only) extend(document, ladder_of(findings, width));
+  if (!findings.races_only) extend(document, ladder_of(findings, style.width));
   if (findings.one_outcome) {
     for (const Verdict& verdict : findings.judgement.verdicts) extend(document, reason_of(findings, verdict));
   }
-  extend(document, ending(findings));
-  return text_of(document, width, colour);
+  extend(document, ending_of(findings));
+  return report::text_of(document, style);
 }
 
 std::string json_of(const Findings& findings) {
@@ -144,27 +76,9 @@ std::string json_of(const Findings& findings) {
     for (const Rung& rung : findings.rungs) {
       outcome[rung.jit ? "machines_with_jit" : "machines"][rung.machine] = json_of(rung.allows(verdict.id));
     }
-    if (verdict.reason) outcome["reason"] = json_of(reason_of(findings, verdict));
+    if (verdict.reason) outcome["reason"] = passages_json(reason_of(findings, verdict));
   }
   return json_line(json);
-}
-
-Page page_of(const Findings& findings) {
-  Document summary = ladder_of(findings, SIZE_MAX);
-  extend(summary, ending(findings));
-  Json outcomes = Json::array();
-  for (const Verdict& verdict : findings.judgement.verdicts) {
-    outcomes.push_back(
-        {{"id", verdict.id},
-         {"passages", json_of(reason_of(findings, verdict))},
-         {"frames", verdict.reason ? frames_of(ActionNames(findings), *verdict.reason) : Json::array()}});
-  }
-  Page page{.title = findings.name};
-  if (!findings.races_only) {
-    page.panels.push_back({"Ladder", "ladder", json_line({{"passages", json_of(summary)}, {"outcomes", outcomes}})});
-  }
-  page.panels.push_back({"Races", "passages", json_line(json_of(races_of(findings)))});
-  return page;
 }
 
 }  // namespace fenceline::report::check

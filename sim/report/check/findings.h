@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "models/jmm/check/judgement.h"
-#include "sim/report/check/document.h"
+#include "sim/report/document.h"
 #include "sim/report/page.h"
 
 // What `check` found, as text, as JSON and as panels of the page.
@@ -48,7 +48,10 @@ Document races_of(const Findings& findings);
 Document ladder_of(const Findings& findings, std::size_t width);
 Document reason_of(const Findings& findings, const jmm::check::Verdict& verdict);
 
-std::string text_of(const Findings& findings, int width, bool colour);
+/// Says what was cut short, if anything was.
+Document ending_of(const Findings& findings);
+
+std::string text_of(const Findings& findings, TextStyle style);
 /// One line, without its end.
 std::string json_of(const Findings& findings);
 Page page_of(const Findings& findings);

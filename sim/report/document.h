@@ -1,12 +1,13 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
 
-namespace fenceline::report::check {
+#include "sim/report/table.h"
+#include "sim/report/terminal.h"
 
-/// The first row holds the headings.
-using Table = std::vector<std::vector<std::string>>;
+namespace fenceline::report {
 
 /// A paragraph and, under it, perhaps a table: the form in which both the terminal and the page get an explanation.
 struct Passage {
@@ -20,6 +21,8 @@ using Document = std::vector<Passage>;
 /// The columns that a table takes when no cell is wrapped.
 std::size_t width_of(const Table& table);
 
-std::string text_of(const Document& document, int width, bool colour);
+std::string text_of(const Document& document, TextStyle style);
+/// As sim/viewer/panel_passages.js draws it.
+nlohmann::ordered_json passages_json(const Document& document);
 
-}  // namespace fenceline::report::check
+}  // namespace fenceline::report
