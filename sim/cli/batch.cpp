@@ -8,6 +8,7 @@
 
 #include "sim/cli/progress.h"
 #include "sim/cli/shard.h"
+#include "sim/input/error.h"
 #include "sim/input/named_file.h"
 #include "sim/report/answer.h"
 
@@ -43,6 +44,17 @@ std::vector<std::string> inputs_of(const Arguments& arguments) {
     inputs.insert(inputs.end(), inside.begin(), inside.end());
   }
   return inputs;
+}
+
+std::unique_ptr<input::Source> load_program(const std::string& input, const input::ReadOptions& options) try {
+  return input::load_source(input, options);
+} catch (const input::Error&) {
+  if (std::error_code unreadable; !fs::is_directory(input, unreadable)) throw;
+  const std::vector<std::string> inside = programs_in(input);
+  throw input::Error(input, 0,
+                     inside.empty() ? "there is no .yaml, .litmus or .java file in or below this folder; name such a "
+                                      "file, or one that `fenceline examples` lists"
+                                    : "this is a folder; name one program, such as " + inside.front());
 }
 
 Reply failure(const Arguments& arguments, const std::string& input, const std::string& message) {
@@ -90,6 +102,7 @@ Exit answer_each(const Arguments& arguments, const std::vector<std::string>& all
     }
     code = worse(code, reply.code);
     if (index + 1 < inputs.size()) progress.show(index + 1);
+    return true;
   });
   mark(true);
   return code;

@@ -5,12 +5,16 @@
 #include <vector>
 
 #include "sim/cli/workers.h"
+#include "sim/input/source.h"
 
 namespace fenceline::cli {
 
 /// The inputs in order, with each folder replaced by the programs in and below it, sorted. A folder that holds none
 /// stays as it is.
 std::vector<std::string> inputs_of(const Arguments& arguments);
+
+/// As input::load_source, but for a folder it says what to name instead.
+std::unique_ptr<input::Source> load_program(const std::string& input, const input::ReadOptions& options);
 
 /// The reply for an input that cannot be answered.
 Reply failure(const Arguments& arguments, const std::string& input, const std::string& message);

@@ -34,7 +34,7 @@ std::vector<isa::Value> numbers_in(const std::string& text) {
 class Check {
  public:
   Check(const Arguments& arguments, const std::string& file)
-      : arguments_(arguments), source_(input::load_source(file, read_options(arguments))) {
+      : arguments_(arguments), source_(load_program(file, read_options(arguments))) {
     const jmm::Program* program = source_->java();
     if (program == nullptr) {
       throw input::Error(file, 0, "a litmus test is machine code; `check` takes a scenario or Java");

@@ -70,7 +70,7 @@ class Explorer {
 
  private:
   Reply answer_for(const std::string& file, const input::ReadOptions& read) {
-    const auto source = input::load_source(file, read);
+    const auto source = load_program(file, read);
     options_.causes = format_ == "text" || format_ == "csv" || (format_ == "json" && source->java() != nullptr);
     options_.jit = wants_jit(arguments_, *source);
     Reply reply;

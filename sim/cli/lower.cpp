@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "sim/cli/batch.h"
 #include "sim/cli/options.h"
 #include "sim/input/error.h"
 #include "sim/report/lowering_table.h"
@@ -8,7 +9,7 @@ namespace fenceline::cli {
 namespace {
 
 Exit lower(const Arguments& arguments) {
-  const auto source = input::load_source(arguments.inputs.front(), read_options(arguments));
+  const auto source = load_program(arguments.inputs.front(), read_options(arguments));
   const jmm::Program* program = source->java();
   if (program == nullptr) {
     throw input::Error(source->text.file, 0, "a litmus test is instructions already; `lower` takes a scenario or Java");

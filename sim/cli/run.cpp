@@ -42,9 +42,12 @@ Exit run(const Arguments& arguments) {
   const input::ReadOptions read = read_options(arguments);
   const auto answer = [&](const std::string& file) {
     if (input::is_address_trace(file)) return run_trace(file, machines, arguments);
-    const auto source = input::load_source(file, read);
+    const auto source = load_program(file, read);
     if (arguments.has("untimed")) throw input::Error(file, 0, "--untimed is for address traces, and this is a program");
-    return (arguments.has("runs") ? run_many : run_once)(file, *source, machines.one_for(*source), arguments);
+    const input::Machine& machine = machines.one_for(*source);
+    if (!arguments.has("runs")) return run_once(file, *source, machine, arguments);
+    // Several inputs have the cores among them already.
+    return run_many(file, *source, machine, arguments, inputs.size() == 1 ? jobs_of(arguments) : 1);
   };
   return answer_each(arguments, inputs, answer, arguments.text("format") == "csv" ? csv_heading(inputs) : "");
 }

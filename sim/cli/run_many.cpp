@@ -1,49 +1,38 @@
-#include <fmt/core.h>
-
 #include <map>
 
-#include "sim/cli/compiler.h"
-#include "sim/cli/playback.h"
 #include "sim/cli/run_program.h"
+#include "sim/cli/samples.h"
 #include "sim/cli/tally.h"
-#include "sim/run/sampler.h"
 
 namespace fenceline::cli {
 
 Reply run_many(const std::string& file, const input::Source& source, const input::Machine& machine,
-               const Arguments& arguments) {
+               const Arguments& arguments, int jobs) {
   const std::vector<SeededCode> codes = seeded_code(source, machine, arguments);
-  const std::uint64_t first_seed = arguments.number("seed").value_or(1);
-  const std::uint64_t runs = *arguments.number("runs", 1);
+  const std::vector<Sample> samples = take_samples(codes, machine, arguments, jobs);
   Tally tally(file, source, machine);
   report::Answer& answer = tally.answer;
-  std::multimap<std::string, std::pair<run::Sampler::Bar, const isa::Program*>> bars;
-  for (std::uint64_t turn = 0; turn < std::min<std::uint64_t>(codes.size(), runs) && answer.limit.empty(); ++turn) {
-    const isa::Program& program = *codes[(first_seed + turn) % codes.size()].program;
-    const run::Sampler::Histogram histogram =
-        run::Sampler(program, machine.config, cycle_limit(arguments))
-            .sample(first_seed + turn, (runs - turn - 1) / codes.size() + 1, codes.size());
-    answer.runs += histogram.runs;
-    for (const run::Sampler::Bar& bar : histogram.bars) {
+  answer.limit = samples.back().limit;
+  answer.notes = samples.back().waits;
+  std::map<std::string, std::vector<std::pair<const run::Sampler::Bar*, std::size_t>>> bars_and_codes;
+  for (const Sample& sample : samples) {
+    answer.runs += sample.runs;
+    for (const run::Sampler::Bar& bar : sample.bars) {
       if (source.counts(bar.outcome)) {
-        bars.insert({source.id_of(bar.outcome), {bar, &program}});
+        bars_and_codes[source.id_of(bar.outcome)].emplace_back(&bar, sample.code);
       } else {
         answer.filtered += bar.count;
       }
     }
-    if (!histogram.stopped_seed) continue;
-    answer.limit =
-        fmt::format("the run with --seed {} was {}", *histogram.stopped_seed, why_stopped(histogram.stopped));
-    answer.notes = what_cores_wait_for(histogram.stopped, program);
   }
-  for (const auto& [id, entry] : bars) {
-    const auto& [bar, program] = entry;
-    report::Answer::Row& row = tally.add(id, bar.outcome, *program, bar.count);
-    row.seed = row.seed.value_or(bar.seed);
-    row.total_cycles += bar.total;
+  for (const auto& [id, all] : bars_and_codes) {
+    for (const auto& [bar, code] : all) tally.add(id, bar->outcome, *codes[code].program, bar->count).total_cycles += bar->total;
+    // The shortest run of the simplest code.
+    const auto rank = [](const auto& each) { return std::tuple(each.second, each.first->shortest, each.first->seed); };
+    answer.rows.back().seed = std::ranges::min(all, {}, rank).first->seed;
   }
   const Exit code = tally.finish();
-  return {formatted(arguments, {&tally.answer, 1}), "", code};
+  return {formatted(arguments, {&answer, 1}), "", code};
 }
 
 }  // namespace fenceline::cli

@@ -11,6 +11,6 @@ namespace fenceline::cli {
 Reply run_once(const std::string& file, const input::Source& source, const input::Machine& machine,
                const Arguments& arguments);
 Reply run_many(const std::string& file, const input::Source& source, const input::Machine& machine,
-               const Arguments& arguments);
+               const Arguments& arguments, int jobs);
 
 }  // namespace fenceline::cli

@@ -46,6 +46,7 @@ Exit sweep(const Arguments& arguments) {
       if (reply.code != Exit::Done) throw std::runtime_error(reply.errors);
       rows.add_line(reply.out);
       progress.show(rows.size());
+      return true;
     });
   }
   const Exit code = publish(rows, arguments);

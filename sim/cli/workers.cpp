@@ -130,10 +130,12 @@ int jobs_of(const Arguments& arguments) {
 }
 
 void in_parallel(std::size_t count, int jobs, const std::function<Reply(std::size_t)>& work,
-                 const std::function<void(std::size_t, const Reply&)>& take) {
+                 const std::function<bool(std::size_t, const Reply&)>& take) {
   const std::size_t processes = std::min(count, static_cast<std::size_t>(jobs));
   if (processes <= 1) {
-    for (std::size_t index = 0; index < count; ++index) take(index, work(index));
+    for (std::size_t index = 0; index < count; ++index) {
+      if (!take(index, work(index))) break;
+    }
     return;
   }
   Pool pool;
@@ -142,7 +144,7 @@ void in_parallel(std::size_t count, int jobs, const std::function<Reply(std::siz
   std::size_t taken = 0;
   while (taken < count && pool.receive(early)) {
     for (; !early.empty() && early.begin()->first == taken; early.erase(early.begin())) {
-      take(taken++, early.begin()->second);
+      if (!take(taken++, early.begin()->second)) return;
     }
   }
   if (taken == count) return;

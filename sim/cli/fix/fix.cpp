@@ -57,7 +57,7 @@ void choose_repair(Fix& fix, const Arguments& arguments) {
 
 Reply fix_one(const std::string& file, const Arguments& arguments, Machines& all_machines) {
   const input::ReadOptions read = read_options(arguments);
-  const auto source = input::load_source(file, read);
+  const auto source = load_program(file, read);
   if (arguments.has("output") && is_java(source->text.file) && is_scenario(arguments.text("output"))) {
     throw input::Error(file, 0,
                        fmt::format("the repair is of {}, so --output must name a .java file", source->text.file));
