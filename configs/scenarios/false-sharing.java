@@ -1,7 +1,7 @@
 /**
  * Two threads make a million increments between them, each of a counter of its own. The counters share a cache line,
- * so each write takes the line from the other core. Compare the cycles, and with --stats the invalidations, to those
- * of false-sharing-fixed.
+ * so each write takes the line from the other core. Compare the cycles and the invalidations to those of
+ * false-sharing-fixed.
  */
 class FalseSharing {
   static class Counters {

@@ -19,7 +19,8 @@ Kind kind_of(input::Expectation::Kind kind) {
 
 input::Condition Claim::examples() const {
   if (!report::Verdict{kind}.is_universal()) return condition;
-  return {"not (" + condition.text + ")", [&holds = condition.holds](const isa::Outcome& each) { return !holds(each); }};
+  return {"not (" + condition.text + ")",
+          [&holds = condition.holds](const isa::Outcome& each) { return !holds(each); }};
 }
 
 std::vector<Claim> claims_of(const input::Source& source) {

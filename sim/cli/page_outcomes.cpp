@@ -29,7 +29,8 @@ std::vector<Condition> interests_of(const input::Source& source, const std::stri
   const auto add = [&all](Condition condition) {
     if (std::ranges::find(all, condition.text, &Condition::text) == all.end()) all.push_back(std::move(condition));
   };
-  if (!asked.empty()) add({asked, [name = OutcomeName(source, asked)](const auto& each) { return name.may_mean(each); }});
+  if (!asked.empty())
+    add({asked, [name = OutcomeName(source, asked)](const auto& each) { return name.may_mean(each); }});
   if (source.show) add(*source.show);
   for (const Claim& each : claims_of(source)) add(each.examples());
   return all;
@@ -69,7 +70,7 @@ class Listing {
 
   report::Page::Outcomes list(report::Page& page, const std::vector<Listing>& all) const {
     const std::string& machine = subject_.machine.name;
-    report::Page::Outcomes list{subject_.label.empty() ? machine : fmt::format("{}, on {}", subject_.label, machine),
+    report::Page::Outcomes list{subject_.title(),
                                 found_.limit.empty() ? "" : report::incomplete_text(machine, found_.limit)};
     // An --outcome that speaks of a value that no outcome holds is a mistake, which this throws for.
     if (!options_.asked.empty() && !reaches(interests_.front().holds)) {

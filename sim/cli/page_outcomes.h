@@ -15,6 +15,8 @@ struct Subject {
   const input::Source& source;
   const input::Machine& machine;
   std::string label;  ///< what sets the program apart from others on the page, if there are any
+
+  std::string title() const { return label.empty() ? machine.name : label + ", on " + machine.name; }
 };
 
 struct OutcomeOptions {

@@ -26,7 +26,8 @@ Reply run_many(const std::string& file, const input::Source& source, const input
     }
   }
   for (const auto& [id, all] : bars_and_codes) {
-    for (const auto& [bar, code] : all) tally.add(id, bar->outcome, *codes[code].program, bar->count).total_cycles += bar->total;
+    for (const auto& [bar, code] : all)
+      tally.add(id, bar->outcome, *codes[code].program, bar->count).total_cycles += bar->total;
     // The shortest run of the simplest code.
     const auto rank = [](const auto& each) { return std::tuple(each.second, each.first->shortest, each.first->seed); };
     answer.rows.back().seed = std::ranges::min(all, {}, rank).first->seed;

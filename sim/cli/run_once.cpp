@@ -59,22 +59,23 @@ Reply play(const std::string& file, const input::Source& source, const input::Ma
   const auto trace =
       arguments.has("trace") ? report::open_trace(arguments.text("trace"), header, window, fill) : nullptr;
   if (trace) audience.listeners.push_back(trace.get());
-  std::optional<run::Profiler> profiler;
-  if (arguments.has("stats") || arguments.text("format") == "json")
-    audience.listeners.push_back(&profiler.emplace(*header.program, machine.config, header.layout));
+  // Its caches count whether or not it listens. Listening adds where the cycles go, and slows a long run down.
+  std::optional<run::Profiler> profiler(std::in_place, *header.program, machine.config, header.layout);
+  const bool has_all_counters = arguments.has("stats") || arguments.text("format") == "json";
+  if (has_all_counters) audience.listeners.push_back(&*profiler);
 
   const run::Result result = playback.play(audience.listeners.empty() ? nullptr : &audience);
   if (result.outcome) id = source.id_of(*result.outcome);
+  const report::Statistics statistics = report::program_statistics(profiler->finish(result.cycles), *header.program,
+                                                                   header.layout, machine.config.cache.geometry.line);
+  profiler.reset();  // or it would count the other runs of a page
   if (trace) trace->finish(id, result.cycles);
 
   Tally tally(file, source, machine, 1);
   report::Answer& answer = tally.answer;
   answer.cycles = result.cycles;
   answer.notes = playback.notes;
-  if (profiler) {
-    answer.statistics = std::make_shared<report::Statistics>(report::program_statistics(
-        profiler->finish(result.cycles), *header.program, header.layout, machine.config.cache.geometry.line));
-  }
+  if (has_all_counters) answer.statistics = std::make_shared<report::Statistics>(statistics);
   if (!result.outcome) {
     answer.limit = "the run was " + why_stopped(result);
     answer.notes = what_cores_wait_for(result, *header.program);
@@ -88,9 +89,11 @@ Reply play(const std::string& file, const input::Source& source, const input::Ma
   }
   const Exit code = tally.finish();
   if (!timeline) return {formatted(arguments, {&answer, 1}), "", code};
-  const std::string statistics = profiler ? '\n' + report::statistics_text(*answer.statistics, style.width) : "";
+  const std::string counters = has_all_counters               ? '\n' + report::statistics_text(statistics, style.width)
+                               : timeline->has_heard_enough() ? '\n' + report::sharing_text(statistics)
+                                                              : "";
   return {fmt::format("{}\n{}\n{}\n{}{}", heading(playback, style), timeline->table(),
-                      report::run_ending_text(answer, style), timeline->story(), statistics),
+                      report::run_ending_text(answer, style), timeline->story(), counters),
           "", code};
 }
 
@@ -99,11 +102,11 @@ Reply refuse(const std::string& file, const input::Source& source, const input::
              const Exploration& found, const ExploreOptions& options, const Arguments& arguments) {
   const std::string asked = report::printable(arguments.text("outcome"));
   const bool is_complete = found.limit.empty();
-  const std::string text =
-      fmt::format("{}: {} on {}: {}\n{}", report::printable(source.name), is_complete ? "impossible" : "unknown",
-                  machine.name, asked,
-                  is_complete ? why_impossible(source, machine, options) + what_the_compiler_adds(source, machine, options)
-                              : report::incomplete_text(machine.name, found.limit) + '\n');
+  const std::string text = fmt::format(
+      "{}: {} on {}: {}\n{}", report::printable(source.name), is_complete ? "impossible" : "unknown", machine.name,
+      asked,
+      is_complete ? why_impossible(source, machine, options) + what_the_compiler_adds(source, machine, options)
+                  : report::incomplete_text(machine.name, found.limit) + '\n');
   const Exit code = is_complete ? Exit::Unmet : Exit::Limit;
   const std::string format = arguments.text("format", "text");
   if (format == "text") return {text, "", code};

@@ -17,8 +17,8 @@ std::string ShardMark::line(bool as_json) const {
 std::optional<ShardMark> ShardMark::in(std::string_view line) {
   ShardMark mark{.ends = line.find("ends") != line.npos};
   std::size_t number = 0;
-  const int found = std::sscanf(std::string(line).c_str(), "%*[^s]shard %7zu/%7zu of %18zu", &number,
-                                &mark.shard.count, &mark.inputs);
+  const int found = std::sscanf(std::string(line).c_str(), "%*[^s]shard %7zu/%7zu of %18zu", &number, &mark.shard.count,
+                                &mark.inputs);
   mark.shard.index = number - 1;
   const bool is_mark = found == 3 && mark.shard.index < mark.shard.count && line == mark.line(line.starts_with('{'));
   return is_mark ? std::optional(mark) : std::nullopt;

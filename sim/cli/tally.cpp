@@ -21,7 +21,9 @@ std::string where_it_ends(const isa::Outcome& outcome, const isa::Program& progr
 }  // namespace
 
 Tally::Tally(const std::string& file, const input::Source& source, const input::Machine& machine, std::uint64_t runs)
-    : answer{.file = file, .name = source.name, .machine = machine.name, .runs = runs}, source_(source), claims_(claims_of(source)) {
+    : answer{.file = file, .name = source.name, .machine = machine.name, .runs = runs},
+      source_(source),
+      claims_(claims_of(source)) {
   for (const Claim& each : claims_) answer.verdicts.push_back({each.kind, each.condition.text});
   if (source.filter) answer.filter = source.filter->text;
 }

@@ -4,16 +4,15 @@
 #include <filesystem>
 #include <fstream>
 
+#include "sim/cli/batch.h"
 #include "sim/cli/browser.h"
-#include "sim/cli/page_outcomes.h"
+#include "sim/cli/program_page.h"
 #include "sim/input/error.h"
 #include "sim/input/trace/address_trace.h"
 #include "sim/report/stream_reader.h"
 
 namespace fenceline::cli {
 namespace {
-
-constexpr std::uint64_t kStates = 200'000;
 
 bool is_saved_run(const std::string& path) { return input::extension_of(path) == ".jsonl"; }
 
@@ -40,19 +39,14 @@ report::Page page_of_saved_runs(const std::vector<std::string>& paths, const Arg
   return page;
 }
 
-/// Adds to `limits` a sentence on whatever was cut short.
 report::Page page_of_programs(const std::vector<std::string>& paths, const Arguments& arguments,
                               std::vector<std::string>& limits) {
-  const bool is_one_run = arguments.has("seed") || arguments.has("from") || arguments.has("to");
-  if (is_one_run && arguments.has("outcome")) {
-    throw input::Error("", 0, "--outcome does not go together with --seed, --from or --to");
-  }
   std::vector<std::unique_ptr<input::Source>> sources;
   for (const std::string& path : paths) {
-    if (std::filesystem::exists(path) && input::is_address_trace(path)) {
+    if (std::filesystem::is_regular_file(path) && input::is_address_trace(path)) {
       throw input::Error(path, 0, "`view` takes a .yaml, .litmus, .java or .jsonl file; `run` counts an address trace");
     }
-    sources.push_back(input::load_source(path, read_options(arguments)));
+    sources.push_back(load_program(path, read_options(arguments)));
   }
   Machines machines(arguments);
   std::vector<Subject> subjects;
@@ -62,31 +56,7 @@ report::Page page_of_programs(const std::vector<std::string>& paths, const Argum
     for (const input::Machine* machine : machines.all_for(*sources[at]))
       subjects.push_back({*sources[at], *machine, label});
   }
-
-  OutcomeOptions options = outcome_options(arguments, kStates);
-  options.explore.jit = wants_jit(arguments, *sources.front());
-  options.asked = arguments.text("outcome");
-  report::Page page{.shown = {}};
-  const auto first_runs = add_outcomes(page, subjects, options);
-  for (std::size_t at = 0; at < subjects.size(); ++at) {
-    // Of many machines, the strongest and the weakest.
-    if (at != 0 && at + 1 != subjects.size()) continue;
-    if (first_runs[at] && !is_one_run) {
-      page.shown.push_back(*first_runs[at]);
-      continue;
-    }
-    Playback playback = seeded_playback(subjects[at].source, subjects[at].machine, arguments);
-    playback.play = [&limits, play = playback.play](hardware::Listener* listener) {
-      run::Result result = play(listener);
-      if (!result.outcome) limits.push_back("No outcome: the run was " + why_stopped(result) + '.');
-      return result;
-    };
-    page.shown.push_back(add_run(page, subjects[at], playback, window_of(arguments)));
-  }
-  for (const report::Page::Outcomes& list : page.outcomes) {
-    if (!list.notice.empty()) limits.push_back(list.notice);
-  }
-  return page;
+  return page_of(subjects, arguments, limits);
 }
 
 Exit view(const Arguments& arguments) {

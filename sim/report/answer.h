@@ -57,8 +57,8 @@ struct Answer {
   std::uint64_t runs = 0;  ///< none for a search
   std::uint64_t states = 0;
   std::string filter;
-  std::uint64_t filtered = 0;        ///< outcomes or runs that the filter removed
-  std::string limit;                 ///< what cut it short, if anything did
+  std::uint64_t filtered = 0;  ///< outcomes or runs that the filter removed
+  std::string limit;           ///< what cut it short, if anything did
   std::vector<std::string> notes;
   std::optional<std::uint64_t> cycles;  ///< of a single run
   std::shared_ptr<const Statistics> statistics;

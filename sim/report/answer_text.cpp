@@ -58,8 +58,8 @@ class Writer {
 
   void verdict(const Answer& answer, const Verdict& verdict) {
     say(fmt::format("{}: {}: {}{}", answer.name, finding(answer, verdict), verdict.condition,
-                          expectation_note(answer, verdict)),
-              verdict.is_unmet ? Ink::Red : Ink::Bold);
+                    expectation_note(answer, verdict)),
+        verdict.is_unmet ? Ink::Red : Ink::Bold);
     if (!verdict.note.empty()) say("  " + verdict.note);
   }
 
@@ -76,7 +76,7 @@ class Writer {
   void caveats(const Answer& answer) {
     if (answer.filtered > 0) {
       say(fmt::format("The filter `{}` removed {} on {}.", answer.filter,
-                            counted(answer.filtered, answer.runs > 0 ? "run" : "outcome"), answer.machine));
+                      counted(answer.filtered, answer.runs > 0 ? "run" : "outcome"), answer.machine));
     }
     if (!answer.limit.empty() && answer.runs == 0) {
       say(incomplete_text(answer.machine, answer.limit), Ink::Yellow);
@@ -97,8 +97,7 @@ class Writer {
                               : answer.limit.empty() ? ""
                                                      : " so far";
     say(fmt::format("{}{} on {}{}{}", answer.verdicts.empty() ? answer.name + ": " : "",
-                          counted(answer.rows.size(), "outcome"), answer.machine, scope,
-                          answer.rows.empty() ? "." : ":"));
+                    counted(answer.rows.size(), "outcome"), answer.machine, scope, answer.rows.empty() ? "." : ":"));
     for (const Answer::Row& row : answer.rows) {
       std::vector<std::string> parts{padded(shown(row.id), columns)};
       if (answer.runs > 0) parts.push_back(bar(row, most, answer.runs));
@@ -214,12 +213,11 @@ std::string run_ending_text(const Answer& answer, TextStyle style) {
   Writer writer(style);
   for (const Answer::Row& row : answer.rows) {
     writer.say(fmt::format("Outcome after {}: {}{}", counted(row.total_cycles, "cycle"), shown(row.id),
-                                 row.note.empty() ? "" : "  (" + printable(row.note) + ")"),
-                     Ink::Bold);
+                           row.note.empty() ? "" : "  (" + printable(row.note) + ")"),
+               Ink::Bold);
   }
   for (const Verdict& verdict : answer.verdicts) {
-    if (verdict.is_unmet)
-      writer.say(verdict.condition + std::string(expectation_note(answer, verdict)), Ink::Red);
+    if (verdict.is_unmet) writer.say(verdict.condition + std::string(expectation_note(answer, verdict)), Ink::Red);
   }
   writer.caveats(answer);
   return std::move(writer.text);

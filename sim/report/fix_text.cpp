@@ -20,11 +20,12 @@ std::string machines_where(const Fix& fix, std::optional<bool> possible = std::n
 std::string heading(const Fix& fix) {
   const std::string possible = machines_where(fix, true);
   const std::string impossible = machines_where(fix, false);
-  const std::string verdict = !possible.empty() ? "possible on " + possible
+  const std::string verdict = !possible.empty()                         ? "possible on " + possible
                               : fix.verdict == Fix::Verdict::Impossible ? "already impossible on " + impossible
                                                                         : "unknown on " + impossible;
   const bool is_mixed = !possible.empty() && !impossible.empty() && fix.limit.empty();
-  const bool needs_example = fix.is_java && fix.verdict == Fix::Verdict::Repaired && !possible.empty() && fix.example != fix.outcome;
+  const bool needs_example =
+      fix.is_java && fix.verdict == Fix::Verdict::Repaired && !possible.empty() && fix.example != fix.outcome;
   return fmt::format("{}: {}{}: {}{}", fix.name, verdict, is_mixed ? " (not on " + impossible + ")" : "",
                      printable(fix.outcome), needs_example ? ", such as '" + printable(fix.example) + "'" : "");
 }

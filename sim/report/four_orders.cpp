@@ -58,7 +58,8 @@ std::string FourOrders::in_order(std::size_t thread, Moment Entry::*moment) cons
 std::string FourOrders::json(const std::string& outcome) {
   lifetimes_.flush();
   Document passages{
-      {.text = fmt::format("On {}: {}", header_.machine, outcome.empty() ? "no outcome" : printable(outcome)), .leads = true}};
+      {.text = fmt::format("On {}: {}", header_.machine, outcome.empty() ? "no outcome" : printable(outcome)),
+       .leads = true}};
   for (std::size_t i = 0; i < program_.threads.size(); ++i) {
     const std::string written = cell_of(numbered(jmm::listing_of(program_, i, program_.threads[i])), false);
     if (written.empty()) continue;
@@ -70,9 +71,9 @@ std::string FourOrders::json(const std::string& outcome) {
       for (const auto& [name, what] : thread.rewrites) text += fmt::format("; {}: {}", name, what);
     }
     passages.push_back({text + (rewritten == written ? ", compiled as written." : "."),
-                {{"Source order, by line", "Compiled order, by line", "Executed by the core, by cycle",
-                  "Observed by other cores, by cycle"},
-                 {written, rewritten, in_order(i, &Entry::executed), in_order(i, &Entry::observed)}}});
+                        {{"Source order, by line", "Compiled order, by line", "Executed by the core, by cycle",
+                          "Observed by other cores, by cycle"},
+                         {written, rewritten, in_order(i, &Entry::executed), in_order(i, &Entry::observed)}}});
   }
   return json_line(passages_json(passages));
 }

@@ -6,7 +6,6 @@
 
 #include "sim/report/csv.h"
 #include "sim/report/statistics_json.h"
-#include "sim/report/table.h"
 #include "sim/report/terminal.h"
 
 namespace fenceline::report {
@@ -161,6 +160,32 @@ std::string statistics_text(const Statistics& statistics, int width) {
     text += (at == 0 ? "\nMost contended lines\n" : "") + contended_text(statistics, summary.contended[at]);
   }
   return text;
+}
+
+std::string sharing_text(const Statistics& statistics) {
+  const Counters total = statistics.summary.total();
+  const std::vector<ContendedLine>& lines = statistics.summary.contended;
+  return fmt::format("The whole run had {}{}; --stats shows every counter.\n{}",
+                     counted(total.invalidations, "invalidation"),
+                     total.updates_received > 0 ? " and " + counted(total.updates_received, "update") : "",
+                     lines.empty() ? "" : contended_text(statistics, lines.front()));
+}
+
+Table sharing_table(const std::vector<std::pair<std::string, coherence::Summary>>& runs) {
+  constexpr std::array kShown{&Counters::read_misses,          &Counters::write_misses,  &Counters::true_sharing_misses,
+                              &Counters::false_sharing_misses, &Counters::invalidations, &Counters::updates_received,
+                              &Counters::bus_transactions};
+  Table table{{""}, {"cycles"}};
+  for (const auto& [name, summary] : runs) {
+    table[0].push_back(name);
+    table[1].push_back(std::to_string(summary.cycles.value_or(0)));
+  }
+  for (const coherence::CounterName& each : coherence::kCounterNames) {
+    if (std::ranges::find(kShown, each.count) == kShown.end()) continue;
+    std::vector<std::string>& row = table.emplace_back(1, std::string(each.name));
+    for (const auto& [name, summary] : runs) row.push_back(std::to_string(summary.total().*each.count));
+  }
+  return table;
 }
 
 std::string describe_caches(const coherence::Geometry& geometry) {

@@ -7,6 +7,7 @@
 
 #include "models/coherence/summary.h"
 #include "models/hardware/layout.h"
+#include "sim/report/table.h"
 
 namespace fenceline::report {
 
@@ -31,6 +32,12 @@ std::vector<Figure> figures_of(const coherence::Counters& counters, std::optiona
 
 /// The counters by core, then the most contended lines.
 std::string statistics_text(const Statistics& statistics, int width);
+
+/// The invalidations of a run, and its most contended line.
+std::string sharing_text(const Statistics& statistics);
+
+/// The counters of sharing, with a column for each run.
+Table sharing_table(const std::vector<std::pair<std::string, coherence::Summary>>& runs);
 
 /// `size`, `ways` and so on, in words.
 std::string describe_caches(const coherence::Geometry& geometry);

@@ -92,12 +92,12 @@ Json header_json(const RunHeader& header, const RunNames& names) {
 
 Json header_json(const BusRun& run) {
   return {{"format", kBusStreamFormat},
-                       {"version", kStreamVersion},
-                       {"file", run.file},
-                       {"machine", run.machine},
-                       {"cores", run.cores},
-                       {"config", config_json(run.config)},
-                       {"protocol", protocol_json(run.config.protocol)}};
+          {"version", kStreamVersion},
+          {"file", run.file},
+          {"machine", run.machine},
+          {"cores", run.cores},
+          {"config", config_json(run.config)},
+          {"protocol", protocol_json(run.config.protocol)}};
 }
 
 Json story_json(const Story& story) {

@@ -66,7 +66,8 @@ std::vector<isa::Outcome> outcomes_in(const StateSpace& space) {
 }  // namespace
 
 // A read may guess the value of a later write. Each round adds the values that the last one wrote, so round n has every
-// value that comes of a chain of n computed writes. No machine makes a value from itself, so no chain has a write twice.
+// value that comes of a chain of n computed writes. No machine makes a value from itself, so no chain has a write
+// twice.
 std::optional<std::vector<isa::Outcome>> ceiling_of(Program program) {
   if (!weaken(program)) return std::nullopt;
   const Actions actions = actions_of(program);

@@ -127,8 +127,7 @@ Document ladder_of(const Findings& findings, std::size_t width) {
     key += " `JIT` means only with the compiler's rewrites.";
   }
   Document document{{key, std::move(table)}};
-  for (const std::string& note :
-       {findings.one_outcome ? "" : hanging(findings), flaw(findings), scope(findings)}) {
+  for (const std::string& note : {findings.one_outcome ? "" : hanging(findings), flaw(findings), scope(findings)}) {
     if (!note.empty()) document.push_back({note});
   }
   return document;

@@ -79,7 +79,8 @@ Page page_of(const Findings& findings) {
   }
   Page page{.title = findings.name};
   if (!findings.races_only) {
-    page.panels.push_back({"Ladder", "ladder", json_line({{"passages", passages_json(summary)}, {"outcomes", outcomes}})});
+    page.panels.push_back(
+        {"Ladder", "ladder", json_line({{"passages", passages_json(summary)}, {"outcomes", outcomes}})});
   }
   page.panels.push_back({"Races", "passages", json_line(passages_json(races_of(findings)))});
   return page;
