@@ -1,18 +1,35 @@
 #include "sim/cli/compiler.h"
 
+#include <algorithm>
+
 #include "models/jmm/lower.h"
 #include "models/jmm/steps.h"
 
 namespace fenceline::cli {
 
+const Compiler::Lowered& Compiler::lowered(std::size_t thread, std::size_t version) {
+  std::vector<Lowered>& all = lowered_[thread];
+  while (all.size() <= version) {
+    isa::Thread made =
+        jmm::lower_thread(program_, thread, jit_.versions(thread)[all.size()].thread, target_, strategy_);
+    const bool is_repeat = std::ranges::any_of(all, [&made](const Lowered& each) {
+      return each.thread.code == made.code && each.thread.registers == made.registers;
+    });
+    all.push_back({std::move(made), is_repeat});
+  }
+  return all[version];
+}
+
+bool Compiler::is_repeat(const jmm::Compilation& compilation) {
+  for (std::size_t i = 0; i < compilation.size(); ++i) {
+    if (lowered(i, compilation[i]).is_repeat) return true;
+  }
+  return false;
+}
+
 std::shared_ptr<const isa::Program> Compiler::code_of(const jmm::Compilation& compilation) {
   std::vector<isa::Thread> threads;
-  for (std::size_t i = 0; i < compilation.size(); ++i) {
-    const auto [code, is_new] = lowered_.try_emplace({i, compilation[i]});
-    if (is_new)
-      code->second = jmm::lower_thread(program_, i, jit_.versions(i)[compilation[i]].thread, target_, strategy_);
-    threads.push_back(code->second);
-  }
+  for (std::size_t i = 0; i < compilation.size(); ++i) threads.push_back(lowered(i, compilation[i]).thread);
   return std::make_shared<const isa::Program>(jmm::link(program_, std::move(threads)));
 }
 

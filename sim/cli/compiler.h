@@ -1,8 +1,7 @@
 #pragma once
 
-#include <map>
 #include <memory>
-#include <utility>
+#include <vector>
 
 #include "models/jmm/jit/jit.h"
 #include "sim/cli/options.h"
@@ -17,15 +16,24 @@ class Compiler {
       : program_(*source.java()), jit_(*source.jit()), target_(machine.target), strategy_(options.strategy) {}
 
   std::shared_ptr<const isa::Program> code_of(const jmm::Compilation& compilation);
+  /// Whether it has the instructions of a compilation that comes before it.
+  bool is_repeat(const jmm::Compilation& compilation);
   /// Null for the program as written.
   std::shared_ptr<const report::Compiled> describe(const jmm::Compilation& compilation) const;
 
  private:
+  struct Lowered {
+    isa::Thread thread;
+    bool is_repeat = false;
+  };
+
+  const Lowered& lowered(std::size_t thread, std::size_t version);
+
   const jmm::Program& program_;
   const jmm::Jit& jit_;
   const jmm::Target& target_;
   jmm::Strategy strategy_;
-  std::map<std::pair<std::size_t, std::size_t>, isa::Thread> lowered_;  ///< by thread and version
+  std::vector<std::vector<Lowered>> lowered_{program_.threads.size()};  ///< by thread, its first versions
 };
 
 /// The code that a seeded run takes.

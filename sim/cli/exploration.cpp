@@ -88,28 +88,35 @@ void add_compilation(Exploration& found, const input::Source& source, const inpu
 void add_compilations(Exploration& found, const input::Source& source, const input::Machine& machine,
                       const ExploreOptions& options) {
   // Effort is counted in states.
-  constexpr std::uint64_t kEffortToCompile = 100;
-  constexpr std::uint64_t kEffortBeforeCeiling = 20'000;
-  constexpr std::uint64_t kLeastEffort = 300'000;
+  constexpr double kEffortToCompile = 100;
+  constexpr double kEffortBeforeCeiling = 20'000;
+  constexpr double kLeastEffort = 300'000;
+  const jmm::Jit& jit = *source.jit();
   const std::uint64_t as_written = found.states;
-  const std::uint64_t most_effort = 2 * as_written + std::max(kLeastEffort, options.search.max_states / 10);
-  std::uint64_t tried = 0;
-  const auto effort = [&] { return found.states - as_written + tried * kEffortToCompile; };
+  const auto most_effort = options.glance ? 0 : static_cast<double>(options.search.max_states);
+  const double usual_effort = 2 * static_cast<double>(as_written) + std::max(kLeastEffort, most_effort / 10);
+  double effort = 0;
+  double visited = 0;
+  // Past the usual effort it goes on only while the end is in sight.
+  const auto is_spent = [&] { return effort > usual_effort && effort * jit.count() / visited > most_effort; };
   std::optional<Unfound> unfound;
   const auto has_found_all = [&] {
     return (unfound ? *unfound : unfound.emplace(source, machine, options)).is_none(found);
   };
 
   Compiler compiler(source, machine, options.compile);
-  const bool has_tried_all = source.jit()->for_each_compilation([&](const jmm::Compilation& compilation) {
-    if (effort() > most_effort || (effort() > kEffortBeforeCeiling && has_found_all())) return false;
-    ++tried;
+  const bool has_tried_all = jit.for_each_compilation([&](const jmm::Compilation& compilation) {
+    if (is_spent() || (effort > kEffortBeforeCeiling && has_found_all())) return false;
+    ++visited;
+    if (compiler.is_repeat(compilation)) return true;
+    const std::uint64_t before = found.states;
     add_compilation(found, source, machine, options, compiler, compilation);
+    effort += kEffortToCompile + static_cast<double>(found.states - before);
     return !found.goal && found.limit.empty();
   });
-  if (has_tried_all || found.goal || !found.limit.empty() || has_found_all()) return;
-  found.limit = fmt::format("the limit of {} compilations ({})", tried,
-                            effort() > most_effort ? "--max-states" : "a thread has too many versions");
+  if (has_tried_all || found.goal || !found.limit.empty() || options.glance || has_found_all()) return;
+  found.limit = fmt::format("the limit of {:.0f} compilations ({})", visited,
+                            is_spent() ? "--max-states" : "a thread has too many versions");
 }
 
 }  // namespace

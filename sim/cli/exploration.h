@@ -35,6 +35,7 @@ struct ExploreOptions {
   explore::Options search;
   bool causes = false;  ///< costs a second search
   bool jit = false;
+  bool glance = false;     ///< only the simplest compilations count, so a complete search proves nothing of the others
   bool only_goal = false;  ///< the search is complete once it is known that nothing meets `search.goal`
 };
 

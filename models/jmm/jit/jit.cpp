@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <set>
 #include <utility>
 
@@ -114,6 +115,12 @@ Jit::Jit(const Program& program) : program_(program) {
   if (std::none_of(versions_.begin(), versions_.end(), has_many) || !is_correctly_synchronized(program)) return;
   for (std::vector<Version>& all : versions_) all.resize(1);
   has_all_versions_ = true;
+}
+
+double Jit::count() const {
+  double count = has_all_versions_ ? 1 : std::numeric_limits<double>::infinity();
+  for (const std::vector<Version>& all : versions_) count *= static_cast<double>(all.size());
+  return count;
 }
 
 const std::optional<std::vector<isa::Outcome>>& Jit::ceiling() const {

@@ -54,6 +54,9 @@ class Jit {
   /// returns true. Returns whether it has visited all that the rewrites can make.
   bool for_each_compilation(const std::function<bool(const Compilation&)>& visit) const;
 
+  /// How many compilations there are; infinite if a thread has more versions than were made.
+  double count() const;
+
   /// No compilation has an outcome beyond these, if they are known; see ceiling.h. The first call is a search.
   const std::optional<std::vector<isa::Outcome>>& ceiling() const;
 

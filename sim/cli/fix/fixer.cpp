@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <tuple>
 
 #include "models/jmm/program.h"
 #include "sim/cli/fix/cost.h"
@@ -89,14 +90,14 @@ class Fixer {
       fix_.limit = "a change that alters which values an outcome holds";
       return false;
     }
-    const Exploration found = explore_source(*source, machine, request_.options);
+    const Exploration found = explore_source(*source, machine, options_);
     if (found.goal) last_reached_ = found.goal->id;
     if (!found.goal && !found.limit.empty()) fix_.limit = found.limit;
     return !found.goal && found.limit.empty();
   }
 
   bool rules_out(const explore::Repair& repair, const input::Machine& machine) {
-    const auto [verdict, is_new] = verdicts_.try_emplace({&machine, repair});
+    const auto [verdict, is_new] = verdicts_.try_emplace({&machine, repair, options_.glance});
     if (is_new) verdict->second = rules_out(changes_of(repair), machine);
     return verdict->second;
   }
@@ -154,17 +155,29 @@ class Fixer {
     }
   }
 
-  /// The lightest repairs that change only the first `count` places.
-  void search(std::size_t count, std::size_t wanted, std::vector<explore::Repair>& found) {
+  /// The lightest repairs that change only the first `count` places. A candidate with many compilations takes seconds
+  /// to prove, so they are first sought at a `glance`.
+  std::vector<explore::Repair> candidates(std::size_t count, std::size_t wanted, bool glance) {
+    options_.glance = glance;
     const std::vector<explore::Grades> places(places_.begin(), places_.begin() + static_cast<std::ptrdiff_t>(count));
-    const auto on_machines = judge(request_.machines);
     const bool is_exact = !exact_.empty() && judge(exact_list_)(strongest(count));
-    for (explore::Repair& each :
-         explore::lightest_repairs(places, is_exact ? judge(exact_list_) : on_machines, wanted, approach_)) {
-      if (is_exact) each = explore::minimal_repair(places, on_machines, each, approach_);
+    std::vector<explore::Repair> all =
+        explore::lightest_repairs(places, judge(is_exact ? exact_list_ : request_.machines), wanted, approach_);
+    for (explore::Repair& each : all) {
+      if (is_exact) each = explore::minimal_repair(places, judge(request_.machines), each, approach_);
       each.resize(places_.size());
-      // The search infers some verdicts from others. What is printed has been explored itself.
-      if (std::ranges::find(found, each) == found.end() && on_machines(each)) found.push_back(std::move(each));
+    }
+    options_.glance = false;
+    return all;
+  }
+
+  /// The search infers some verdicts from others. What is printed has been explored itself, in full.
+  void search(std::size_t count, std::size_t wanted, std::vector<explore::Repair>& found) {
+    const auto is_proven = judge(request_.machines);
+    std::vector<explore::Repair> all = candidates(count, wanted, options_.jit);
+    if (options_.jit && std::ranges::none_of(all, is_proven)) all = candidates(count, wanted, false);
+    for (explore::Repair& each : all) {
+      if (std::ranges::find(found, each) == found.end() && is_proven(each)) found.push_back(std::move(each));
     }
   }
 
@@ -203,7 +216,8 @@ class Fixer {
   std::vector<explore::Grades> places_;
   std::vector<input::Machine> exact_;
   MachineList exact_list_;
-  std::map<std::pair<const input::Machine*, explore::Repair>, bool> verdicts_;
+  ExploreOptions options_ = request_.options;
+  std::map<std::tuple<const input::Machine*, explore::Repair, bool>, bool> verdicts_;
   explore::Approach approach_ = explore::Approach::Direct;
   std::optional<std::string> last_reached_;
   Fix fix_;
