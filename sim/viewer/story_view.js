@@ -37,7 +37,7 @@ export function storyView(run, seek) {
       html(
         'p',
         { class: 'notice' },
-        `This page holds cycles ${from} to ${to} of ${cycles}; --from and --to choose others. The story is of the whole run.`,
+        `This page holds cycles ${from} to ${to} of ${cycles}; --from and --to choose others. The story is not limited to them.`,
       ),
     run.end.remarks.map((text) => html('p', { class: 'notice' }, prose(text))),
     html('p', {}, story.summary),

@@ -110,12 +110,38 @@ class Explore(CommandTest):
             )
 
     def test_a_jit_with_too_many_choices_never_says_impossible(self) -> None:
-        body = "a = 1; b = 1; c = 1; r{0} = d; r{0} += a; d = 1; r{0} += b; r{0} += c;"
-        threads = {"p": body.format(0), "q": body.format(1)}
-        text = json.dumps({"variables": dict.fromkeys("abcd", 0), "threads": threads, "expect": {"never": "r0 == 9"}})
-        words = ["explore", self.write("a.yaml", text), "-m", "sc", "--jit", "on"]
-        self.assertIs(self.json(*words)["all_compilations"], False)
-        self.assertNotIn("impossible", self.out(*words))
+        # The fences keep this outcome away, but happens-before knows nothing of them.
+        body = "{0} = 1; StoreLoad; r{1} = {2}; a = 1; b = 1; c = 1; s{1} = d; s{1} += a; d = 1; s{1} += b; s{1} += c;"
+        threads = {"p": body.format("x", 0, "y"), "q": body.format("y", 1, "x")}
+        both = "r0 == 0 && r1 == 0"
+        text = json.dumps({"variables": dict.fromkeys("abcdxy", 0), "threads": threads, "expect": {"never": both}})
+        words = [self.write("a.yaml", text), "-m", "sc", "--max-states", "20000"]
+        jit = [*words, "--jit", "on"]
+        for command in (
+            ["explore", *jit],
+            ["run", *jit, "--outcome", both],
+            ["view", *jit, "-o", "page.html"],
+            ["check", *words, "--outcome", both],
+        ):
+            said = " ".join("".join(self.call(*command, code=3)).split())
+            self.assertRegex(said, r"is incomplete: it stopped at the limit of \d+ compilations")
+            self.assertNotIn("impossible", said)
+        self.assertNotIn('"possible":false', self.read("page.html"))
+        self.assertIs(json.loads(self.out("explore", *jit, "--format", "json", code=3))["complete"], False)
+
+    def test_a_jit_that_has_found_all_that_java_allows_is_complete(self) -> None:
+        words = ["explore", self.write("bare.yaml", PETERSON.replace("FENCE", "")), "--jit", "on", "--format", "json"]
+        answer = json.loads(self.out(*words, "-m", "x86-tso", code=1))
+        self.assertIs(answer["complete"], True)
+        self.assertIn("STALE", [each["id"] for each in answer["outcomes"]])
+        # This machine may do what Java does not allow.
+        broken = json.loads(self.out(*words, "-m", "x86-tso", "--set", "rules.barriers=false", code=1))
+        self.assertIs(broken["complete"], False)
+
+    def test_a_folder_with_no_program_says_what_to_name(self) -> None:
+        (self.folder / "empty").mkdir()
+        for command in ("explore", "check", "fix", "lower", "view"):
+            self.refuses("empty: there is no .yaml, .litmus or .java file", command, "empty")
 
     def test_a_spin_loop_may_store(self) -> None:
         threads = "{a: 'data = 1; while (stop == 0) alive = 1;', b: 'r0 = alive; r1 = data; stop = 1;'}"

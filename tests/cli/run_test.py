@@ -40,6 +40,16 @@ class Run(CommandTest):
             )
         self.assertIn("not seen in 100 runs", self.out("run", test, "-m", "sc", "--runs", "100"))
 
+    def test_runs_do_not_depend_on_jobs(self) -> None:
+        for words, code in (
+            (["iriw", "--runs", "1001"], 0),
+            (["ready-flag", "--runs", "301", "--seed", "5", "--jit", "on"], 0),
+            (["stop-flag", "--runs", "9", "--jit", "on", "--max-cycles", "5000"], 3),
+            (["iriw", "--runs", "500", "--max-cycles", "1200"], 3),
+        ):
+            results = {self.out("run", *words, "--format", "json", "-j", jobs, code=code) for jobs in "125"}
+            self.assertEqual(len(results), 1, words)
+
     def test_filtered_runs_are_left_out(self) -> None:
         answer = self.json("run", self.write("SB.litmus", SB % "filter (0:EAX=0)\nexists"), "--runs", "200")
         self.assertEqual({bar["id"][:8] for bar in answer["outcomes"]}, {"0:EAX=0;"})

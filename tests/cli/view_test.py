@@ -14,6 +14,8 @@ from unittest import mock
 from harness import BINARY, CommandTest
 
 BOTH_ZERO = "r0=0 r1=0 x=1 y=1"
+LOOP = "for (int i = 0; i < 20000; i++) x++;"
+LONG = json.dumps({"variables": {"x": {"value": 0, "volatile": True}}, "threads": {"a": LOOP, "b": LOOP}})
 
 
 class View(CommandTest):
@@ -54,8 +56,20 @@ class View(CommandTest):
 
     def test_a_search_that_is_cut_short_calls_nothing_impossible(self) -> None:
         listed = self.view("store-buffering-fixed", "--max-states", "2", code=3)[0]["outcomes"][0]
-        self.assertFalse(listed["complete"])
+        self.assertIn("is incomplete", listed["notice"])
         self.assertTrue(all(row["possible"] for row in listed["rows"]))
+
+    def test_a_run_too_long_to_search_gets_its_counters(self) -> None:
+        program = self.write("long.yaml", LONG)
+        page, ends = self.view(program, "--max-states", "5000")
+        self.assertEqual((page["outcomes"][0]["label"], page["outcomes"][0]["rows"]), ("Not searched", []))
+        self.assertLess((self.folder / "page.html").stat().st_size, 1_000_000)
+        run = self.json("run", program, "--seed", ends[0]["seed"])
+        counters = dict(page["panels"][-1]["data"]["rows"])
+        self.assertGreater(run["total"]["invalidations"], 1000)
+        self.assertEqual(counters["invalidations"], str(run["total"]["invalidations"]))
+        self.assertEqual(counters["cycles"], str(run["cycles"]))
+        self.assertIn(f"had {counters['invalidations']} invalidations", self.out("run", program))
 
     def test_it_opens_on_the_outcome_asked_for(self) -> None:
         page, ends = self.view("store-buffering", "--outcome", "r0 == 1 && r1 == 0")

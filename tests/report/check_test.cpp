@@ -42,13 +42,12 @@ TEST_CASE("a narrow ladder folds the JIT into its machine's column, and what was
   CHECK(has(words_of(findings), " 1 no no yes yes yes "));
   CHECK(has(words_of(findings, 40), " 1 no JIT yes yes "));
 
-  findings.rungs[1] = {.machine = "x86-tso", .jit = true, .tried_all_rewrites = false, .outcomes = {"0"}};
+  findings.rungs[1] = {.machine = "x86-tso", .jit = true, .limit = "a limit", .outcomes = {"0"}};
   CHECK(has(words_of(findings), " 1 no no ? yes yes "));
-  CHECK(findings.complete());
+  CHECK_FALSE(findings.complete());
 
   findings.rungs[0].limit = "the limit of 9 states";
-  CHECK(has(words_of(findings),
-            "incomplete, and `?` marks what is undecided: on x86-tso the search stopped at the limit"));
+  CHECK(has(words_of(findings), "The search on x86-tso is incomplete: it stopped at the limit of 9 states."));
   CHECK(has(json_of(findings), R"("complete":false)"));
 }
 

@@ -64,15 +64,18 @@ class Fixer {
 
  private:
   bool is_possible_on(const input::Machine& machine) {
-    ExploreOptions glance = request_.options;
-    glance.search.max_states = std::min(glance.search.max_states, kFewStates);
-    const Exploration found = explore_source(request_.source, machine, glance);
-    if (found.states >= glance.search.max_states) approach_ = explore::Approach::FromAbove;
+    ExploreOptions brief = options_;
+    brief.search.max_states = std::min(brief.search.max_states, kFewStates);
+    const Exploration found = explore_source(request_.source, machine, brief);
+    if (found.states >= brief.search.max_states) approach_ = explore::Approach::FromAbove;
     last_reached_ = found.goal ? std::optional(found.goal->id) : std::nullopt;
     if (!found.goal && !found.limit.empty()) {
       // What can happen with more barriers can happen without them, and is found much sooner.
       explore::Repair repair = strongest(places_.size());
+      options_.glance = options_.jit;
       for (std::size_t place = 0; rules_out(repair, machine) && place < repair.size(); ++place) repair[place] = 0;
+      options_.glance = false;
+      if (!last_reached_) rules_out(repair, machine);
     }
     if (last_reached_) fix_.example = *last_reached_;
     return last_reached_.has_value();
@@ -124,15 +127,26 @@ class Fixer {
     };
   }
 
-  void find_unneeded() {
-    fix_.verdict = Fix::Verdict::Impossible;
-    fix_.program = request_.source.text.contents;
+  bool rules_out_on_all(const input::Changes& changes) {
+    return std::ranges::all_of(request_.machines, [&](auto* each) { return rules_out(changes, *each); });
+  }
+
+  input::Changes unneeded(bool glance) {
+    options_.glance = glance;
     input::Changes gone;
     for (const input::Change& removal : editor_.removals) {
       gone.push_back(&removal);
-      if (!std::ranges::all_of(request_.machines, [&](auto* each) { return rules_out(gone, *each); })) gone.pop_back();
+      if (!rules_out_on_all(gone)) gone.pop_back();
     }
-    fix_.unneeded = steps_of(gone);
+    options_.glance = false;
+    return gone;
+  }
+
+  void find_unneeded() {
+    fix_.verdict = Fix::Verdict::Impossible;
+    fix_.program = request_.source.text.contents;
+    const input::Changes gone = unneeded(options_.jit);
+    fix_.unneeded = steps_of(options_.jit && !gone.empty() && !rules_out_on_all(gone) ? unneeded(false) : gone);
   }
 
   void find_why_not() {
@@ -155,8 +169,7 @@ class Fixer {
     }
   }
 
-  /// The lightest repairs that change only the first `count` places. A candidate with many compilations takes seconds
-  /// to prove, so they are first sought at a `glance`.
+  /// The lightest repairs that change only the first `count` places.
   std::vector<explore::Repair> candidates(std::size_t count, std::size_t wanted, bool glance) {
     options_.glance = glance;
     const std::vector<explore::Grades> places(places_.begin(), places_.begin() + static_cast<std::ptrdiff_t>(count));
@@ -216,6 +229,7 @@ class Fixer {
   std::vector<explore::Grades> places_;
   std::vector<input::Machine> exact_;
   MachineList exact_list_;
+  /// A change with many compilations takes seconds to prove, so changes are first sought at a glance.
   ExploreOptions options_ = request_.options;
   std::map<std::tuple<const input::Machine*, explore::Repair, bool>, bool> verdicts_;
   explore::Approach approach_ = explore::Approach::Direct;

@@ -1,6 +1,8 @@
 // Seeded properties that tie the specification to the machines and the JIT.
+#include <boost/algorithm/string/replace.hpp>
 #include <random>
 
+#include "models/jmm/jit/jit.h"
 #include "sim/cli/exploration.h"
 #include "tests/catch.h"
 #include "tests/models/jmm/check/judged.h"
@@ -124,6 +126,25 @@ TEST_CASE("what a machine and its JIT reach is legal in the JMM") {
     });
   }
   CHECK(beyond_sc >= 50);
+}
+
+TEST_CASE("no compilation leads beyond the JIT's ceiling") {
+  // With a rule that no program here needs, the machine is no preset, and the search does not stop at the ceiling.
+  const input::Machine machine = input::load_machine({.name = "armv8"}, {"rules.instruction_barriers=false"});
+  int reaches_ceiling = 0;
+  for (unsigned seed = 200; seed < 300; ++seed) {
+    std::string java = RandomProgram(seed).racy();
+    if (seed % 2 == 0) boost::replace_all(java, "= a; ", "= a + 1; ");
+    INFO(java);
+    const auto source = input::read_java({"T.java", java});
+    REQUIRE(source->jit()->ceiling());
+    std::set<std::string> ceiling;
+    for (const isa::Outcome& each : *source->jit()->ceiling()) ceiling.insert(source->id_of(each));
+    const cli::Exploration found = cli::explore_source(*source, machine, {.jit = true});
+    for (const cli::Reached& each : found.outcomes) CHECK(ceiling.contains(each.id));
+    reaches_ceiling += found.outcomes.size() == ceiling.size() ? 1 : 0;
+  }
+  CHECK(reaches_ceiling >= 50);
 }
 
 TEST_CASE("the reduced search finds the same races and verdicts as the whole one") {
