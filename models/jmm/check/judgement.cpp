@@ -72,7 +72,7 @@ class Judge {
     }
     interleave();
     if (!request_.races_only) {
-      if (!result_.outside && result_.complete) relax();
+      if (!result_.outside && result_.complete && !interleaving_is_all()) relax();
       result_.waits = has_waiting_loop(actions_);
       conclude();
     }
@@ -80,6 +80,16 @@ class Judge {
   }
 
  private:
+  /// Where happens-before orders every conflict, a read has one write to see. Only a reason needs a further search.
+  bool interleaving_is_all() const { return threads_.cannot_race() && !request_.reasons; }
+
+  void note_range(const StateSpace& space) {
+    for (const Action& action : space.actions()) {
+      if (action.is_plain_read() && !actions_.fields[action.location].reference) result_.range.insert(action.seen);
+    }
+    if (!result_.range.empty()) result_.range.insert(request_.values.begin(), request_.values.end());
+  }
+
   /// Calls `visit` with the verdict of each ending that was asked about, and its node.
   void for_each_ending(const StateSpace& space, const std::function<void(Verdict&, NodeId)>& visit) {
     for (const auto& [node, outcomes] : space.endings()) {
@@ -124,6 +134,9 @@ class Judge {
         .sc = unless_cut_short(space.complete()), .happens_before = Answer::Unknown, .jmm = Answer::Unknown};
     for_each_ending(space,
                     [](Verdict& verdict, NodeId) { verdict.sc = verdict.happens_before = verdict.jmm = Answer::Yes; });
+    if (!interleaving_is_all() || !space.complete() || result_.outside) return;
+    result_.others.happens_before = result_.others.jmm = Answer::No;
+    note_range(space);
   }
 
   void relax() {
@@ -138,10 +151,7 @@ class Judge {
     }
     result_.outside = action_outside_jsr133(space->actions());
     if (result_.outside) return;
-    for (const Action& action : space->actions()) {
-      if (action.is_plain_read() && !actions_.fields[action.location].reference) result_.range.insert(action.seen);
-    }
-    if (!result_.range.empty()) result_.range.insert(request_.values.begin(), request_.values.end());
+    note_range(*space);
     result_.others.happens_before = result_.others.jmm = unless_cut_short(space->complete());
     apply_causality(*space);
     if (request_.reasons && request_.only && verdicts_.empty() && space->complete()) {

@@ -93,6 +93,14 @@ TEST_CASE("a race comes with an interleaving in which its accesses are unordered
   }
 }
 
+TEST_CASE("a long loop that nothing races with is judged in full") {
+  const Judged judged(
+      java_test("int x; @Arbiter void last(I_Result r) { r.r1 = x; }", {"for (int i = 0; i < 20000; i++) x++;"}, 1));
+  CHECK(judged.judgement.complete);
+  CHECK(judged.models("20000") == "yyy");
+  CHECK(judged.models("19999") == "nnn");
+}
+
 TEST_CASE("a search that is cut short promises nothing") {
   const Judged judged(handover("ready = 1;", "ready"), "", {.max_states = 2});
   CHECK(judged.judgement.race_free == Answer::Unknown);
