@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <bit>
 
 #include "models/jmm/counters.h"
@@ -72,7 +71,7 @@ std::string Speller::name(Register reg) {
   if (reg >= registers_.size()) registers_.resize(reg + 1);
   while (registers_[reg].empty()) {
     std::string fresh = fmt::format("t{}", ++temporaries_);
-    if (std::find(registers_.begin(), registers_.end(), fresh) == registers_.end()) registers_[reg] = std::move(fresh);
+    if (!taken_.contains(fresh)) registers_[reg] = std::move(fresh);
   }
   return registers_[reg];
 }
@@ -109,8 +108,7 @@ std::string Speller::address(Operand base, Operand index) {
 }
 
 std::string Speller::label(isa::Pc label) {
-  if (std::find(labels_.begin(), labels_.end(), label) == labels_.end()) labels_.push_back(label);
-  return fmt::format("L{}", std::find(labels_.begin(), labels_.end(), label) - labels_.begin() + 1);
+  return fmt::format("L{}", labels_.try_emplace(label, labels_.size() + 1).first->second);
 }
 
 std::string Speller::neutral(const Step& step) {

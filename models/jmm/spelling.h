@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,7 +19,7 @@ std::string operation_text(isa::Function function, isa::Type type, const std::st
 class Speller {
  public:
   Speller(const Program& program, std::vector<std::string> registers)
-      : program_(program), registers_(std::move(registers)) {}
+      : program_(program), registers_(std::move(registers)), taken_(registers_.begin(), registers_.end()) {}
 
   /// Temporaries are numbered as they come up.
   std::string name(Register reg);
@@ -34,8 +36,9 @@ class Speller {
 
   const Program& program_;
   std::vector<std::string> registers_;
+  std::set<std::string> taken_;  ///< the user's names, which no temporary may have
   int temporaries_ = 0;
-  std::vector<isa::Pc> labels_;
+  std::map<isa::Pc, std::size_t> labels_;
 };
 
 }  // namespace fenceline::jmm
