@@ -1,21 +1,75 @@
 // The part of java.lang that fenceline runs. It is translated like the user's own code, and a `native` method is built
 // in (sim/input/java/natives.cpp). `Access.m(variable, ...)` is VarHandle's method m on that variable.
 
+// A method whose name starts with $ is the library's own, and cannot clash with a subclass's.
 class Object {
+  // These two fill the header.
+  private long monitor;
+  // The wait set: a bit for each thread, and bit 0 while a `notify` is on offer to whichever of them takes it.
+  private volatile int waiters;
   boolean equals(Object other) { return Vm.same(this, other); }
   String toString() { return Vm.plainText(this); }
   native Class<?> getClass();
+
+  void wait() { wait(0); }
+  void wait(long millis) {
+    $requireMonitor();
+    $enlist();
+    Access.$unlock(monitor, 0);
+    boolean woken = $park(millis != 0);
+    Access.$lock(monitor, 1);
+    if (!woken) Thread.$checkInterrupt();
+  }
+  void notify() { $requireMonitor(); $wakeOne(); }
+  void notifyAll() { $requireMonitor(); $wakeAll(); }
+
+  private void $requireMonitor() {
+    if (!Thread.holdsLock(this)) throw new IllegalMonitorStateException("current thread is not owner");
+  }
+  private void $enlist() {
+    if (Vm.threadId() > 31) throw new Error("fenceline lets only the first 31 threads wait");
+    Thread.$checkInterrupt();
+    Access.getAndAdd(waiters, 1 << Vm.threadId());
+  }
+  // False if the thread leaves the wait set by itself: its time has run out, or it is interrupted.
+  private boolean $park(boolean timed) {
+    int own = 1 << Vm.threadId();
+    for (;;) {
+      int all = Access.$poll(waiters);
+      if ((all & own) == 0) return true;
+      boolean offered = (all & 1) != 0;
+      if ((offered || timed || Thread.$isInterrupted()) && Access.compareAndSet(waiters, all, all & ~(own | 1))) return offered;
+    }
+  }
+  private void $wakeOne() {
+    int all = waiters;
+    if (all == 0) return;
+    if (all == (all & -all) || Access.getAndAdd(waiters, 1) == 0) $wakeAll();
+    else while ((Access.$poll(waiters) & 1) != 0) {}
+  }
+  private void $wakeAll() { waiters = 0; }
 }
 
 class Vm {
   static native boolean same(Object a, Object b);
   static native String plainText(Object value);
   static native int threadId();
+  static native boolean mayBeInterrupted();
   static native int nextThreadNumber();
   static native void pause(long cycles);
 }
 
 class Class<T> {
+  private int initializer;
+  private volatile boolean initialized;
+  private boolean $beginInitializing() {
+    if (initialized) return false;
+    Access.$lock(initializer, 1);
+    if (!initialized) return true;
+    Access.$unlock(initializer, 0);
+    return false;
+  }
+  private void $endInitializing() { initialized = true; Access.$unlock(initializer, 0); }
   native String getSimpleName();
   native String className();
   String getName() { return className(); }
@@ -25,12 +79,14 @@ class String {
   static native String valueOf(Object value);
   static native String format(String pattern, Object... values);
   native int length();
+  native String intern();
   boolean isEmpty() { return length() == 0; }
 }
 
 class StringBuilder {
   private String text = "";
   StringBuilder() {}
+  StringBuilder(int capacity) {}
   StringBuilder(String first) { text = first; }
   StringBuilder append(Object value) { text = text + value; return this; }
   StringBuilder append(char value) { text = text + value; return this; }
@@ -169,11 +225,16 @@ class Double extends Number {
 
   void run() { if (target != null) target.run(); }
   native void start();
-  native void join();
+  private native void $join();
+  void join() {
+    if (Vm.mayBeInterrupted() && isAlive()) while (Access.$poll(ended) == 0) $checkInterrupt();
+    $join();
+  }
   // Whether the time runs out first is a matter of timing, so it may go either way.
   void join(long millis) { if (millis == 0) join(); else { Vm.pause(millis * 100); isAlive(); } }
   native boolean isAlive();
   static native Thread currentThread();
+  static native boolean holdsLock(Object monitor);
   String getName() { return name; }
   void setName(String name) { this.name = name; }
 
@@ -196,6 +257,9 @@ class Double extends Number {
     Thread self = currentThread();
     return Access.$written(self.interrupted) && Access.getAndSet(self.interrupted, false);
   }
+  // For a thread that waits. These cost no step in one that nothing interrupts.
+  private static boolean $isInterrupted() { return Vm.mayBeInterrupted() && Access.$poll(currentThread().interrupted); }
+  private static void $checkInterrupt() { if ($isInterrupted() && interrupted()) throw new InterruptedException(); }
 }
 
 interface Runnable { void run(); }
@@ -259,6 +323,8 @@ class RuntimeException extends Exception {}
 class ArithmeticException extends RuntimeException {}
 
 class ClassCastException extends RuntimeException {}
+
+class ConcurrentModificationException extends RuntimeException {}
 
 class IllegalArgumentException extends RuntimeException {}
 

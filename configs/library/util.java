@@ -101,6 +101,8 @@ interface Lock {
   void lock();
   void lockInterruptibly();
   boolean tryLock();
+  boolean tryLock(long time, TimeUnit unit);
+  Condition newCondition();
   void unlock();
 }
 
@@ -113,18 +115,48 @@ class ReentrantLock implements Lock {
   int getHoldCount() { return isHeldByCurrentThread() ? Access.$peek(reentries) + 1 : 0; }
   boolean isLocked() { return Access.getVolatile(owner) != 0; }
   void lock() { if (!reenter()) Access.$lock(owner, Vm.threadId()); }
-  void lockInterruptibly() { lock(); }
+  void lockInterruptibly() {
+    if (!Vm.mayBeInterrupted()) { lock(); return; }
+    Thread.$checkInterrupt();
+    if (reenter()) return;
+    while (Access.$poll(owner) != 0 || !Access.$tryLock(owner, 0, Vm.threadId())) Thread.$checkInterrupt();
+  }
   boolean tryLock() { return reenter() || Access.$tryLock(owner, 0, Vm.threadId()); }
+  boolean tryLock(long time, TimeUnit unit) { Thread.$checkInterrupt(); return tryLock(); }
   void unlock() {
-    if (!isHeldByCurrentThread()) throw new IllegalMonitorStateException();
-    int count = Access.$written(reentries) ? Access.$peek(reentries) : 0;
+    int count = $ownReentries();
     if (count == 0) Access.$unlock(owner, 0);
     else Access.$poke(reentries, count - 1);
+  }
+  Condition newCondition() { return new Condition(this); }
+  private int $ownReentries() {
+    if (!isHeldByCurrentThread()) throw new IllegalMonitorStateException();
+    return Access.$written(reentries) ? Access.$peek(reentries) : 0;
   }
   private boolean reenter() {
     if (!isHeldByCurrentThread()) return false;
     Access.$poke(reentries, Access.$peek(reentries) + 1);
     return true;
+  }
+}
+
+class Condition {
+  private final ReentrantLock lock;
+  Condition(ReentrantLock lock) { this.lock = lock; }
+  void await() { await(false); }
+  boolean await(long time, TimeUnit unit) { return await(true); }
+  void signal() { lock.$ownReentries(); $wakeOne(); }
+  void signalAll() { lock.$ownReentries(); $wakeAll(); }
+  private boolean await(boolean timed) {
+    int count = lock.$ownReentries();
+    $enlist();
+    if (count != 0) Access.$poke(lock.reentries, 0);
+    Access.$unlock(lock.owner, 0);
+    boolean woken = $park(timed);
+    Access.$lock(lock.owner, Vm.threadId());
+    if (count != 0) Access.$poke(lock.reentries, count);
+    if (!woken) Thread.$checkInterrupt();
+    return woken;
   }
 }
 
@@ -134,14 +166,17 @@ class Semaphore {
   Semaphore(int first, boolean fair) { permits = first; }
   int availablePermits() { return permits; }
   void acquire() { acquire(1); }
-  void acquireUninterruptibly() { acquire(1); }
-  void acquire(int count) {
+  void acquire(int count) { $take(count, true); }
+  void acquireUninterruptibly() { $take(1, false); }
+  private void $take(int count, boolean interruptibly) {
     for (;;) {
+      if (interruptibly) Thread.$checkInterrupt();
       int free = Access.$poll(permits);
       if (free >= count && Access.compareAndSet(permits, free, free - count)) return;
     }
   }
   boolean tryAcquire() { return tryAcquire(1); }
+  boolean tryAcquire(long time, TimeUnit unit) { Thread.$checkInterrupt(); return tryAcquire(1); }
   boolean tryAcquire(int count) {
     for (;;) {
       int free = permits;
@@ -158,7 +193,8 @@ class CountDownLatch {
   CountDownLatch(int first) { count = first; }
   long getCount() { return Math.max(count, 0); }
   void countDown() { Access.getAndAdd(count, -1); }
-  void await() { while (Access.$poll(count) > 0) {} }
+  void await() { do Thread.$checkInterrupt(); while (Access.$poll(count) > 0); }
+  boolean await(long time, TimeUnit unit) { Thread.$checkInterrupt(); return count <= 0; }
 }
 
 enum TimeUnit {
@@ -185,6 +221,11 @@ interface List<E> {
   int size();
   boolean isEmpty();
   void forEach(Consumer<E> action);
+  // An iterator's `next`. Nothing but `add` changes a list, so its size counts the changes.
+  E $next(int index, int expected) {
+    if (size() != expected) throw new ConcurrentModificationException();
+    return get(index);
+  }
 }
 
 // As in the real one, racing adds may lose an element, and a racing reader may find a null.
@@ -206,7 +247,7 @@ class ArrayList<E> implements List<E> {
     if (index >= size) throw new IndexOutOfBoundsException();
     return (E) elements[index];
   }
-  void forEach(Consumer<E> action) { for (int i = 0; i < size; i++) action.accept(get(i)); }
+  void forEach(Consumer<E> action) { for (E element : this) action.accept(element); }
   String toString() {
     String text = "";
     for (int i = 0; i < size; i++) text += (i == 0 ? "" : ", ") + get(i);
@@ -224,6 +265,7 @@ interface Map<K, V> {
 }
 
 // Plain arrays, searched in order. As in the real one, a racing reader may miss a key, or find it without its value.
+// The array of keys itself stands for the key null.
 class HashMap<K, V> implements Map<K, V> {
   private final Object[] keys = new Object[8];
   private final Object[] values = new Object[8];
@@ -238,7 +280,7 @@ class HashMap<K, V> implements Map<K, V> {
     for (int i = 0; i < all.length && Access.$written(all[i]); i++) {
       Object found = all[i];
       if (found == null) break;
-      if (key.equals(found)) return (V) values[i];
+      if (key == null ? found == all : key.equals(found)) return (V) values[i];
     }
     return otherwise;
   }
@@ -247,12 +289,13 @@ class HashMap<K, V> implements Map<K, V> {
     for (int i = 0; i < keys.length; i++) {
       Object found = keys[i];
       if (found == null) {
-        keys[i] = key;
+        if (key == null) keys[i] = keys;
+        else keys[i] = key;
         values[i] = value;
         size++;
         return null;
       }
-      if (key.equals(found)) {
+      if (key == null ? found == keys : key.equals(found)) {
         V old = (V) values[i];
         values[i] = value;
         return old;

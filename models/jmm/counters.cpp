@@ -30,7 +30,8 @@ struct Reach {
                           std::any_of(touches.begin(), touches.end(), [&](Value at) { return addresses.contains(at); });
       const bool chooses = it.kind == Kind::If || it.kind == Kind::CompareAndSwap;
       decides = decides || has(thread, it.base) || has(thread, it.index) || (chooses && (given || loaded));
-      if (loaded || (given && it.kind == Kind::Compute)) registers.insert({thread, it.dst});
+      const bool led_to = it.reads() && (has(thread, it.base) || has(thread, it.index));
+      if (loaded || led_to || (given && it.kind == Kind::Compute)) registers.insert({thread, it.dst});
       if (given && it.writes()) addresses.insert(touches.begin(), touches.end());
     });
     return registers.size() + addresses.size() != before;
@@ -55,6 +56,14 @@ bool is_step(const Statement& it) {
          (function == Function::Add || function == Function::Subtract || function == Function::FloatAdd);
 }
 
+/// Whether it may take a loop towards its end other than by adding, as `n /= 2` and `p = p.next` do.
+bool advances(const Statement& it) {
+  constexpr Function kScalings[] = {Function::Multiply,  Function::Divide,     Function::Remainder,
+                                    Function::ShiftLeft, Function::ShiftRight, Function::ShiftRightUnsigned};
+  if (it.kind == Kind::Compute) return std::ranges::count(kScalings, it.function) > 0;
+  return it.kind == Kind::Read && !it.has_fixed_address();
+}
+
 bool is_attempt(const Statement* it) { return it->kind == Kind::CompareAndSwap || it->kind == Kind::StoreConditional; }
 
 /// The statements of a loop that another pass may follow.
@@ -69,8 +78,8 @@ void repeated(Body& body, const std::set<Label>& inner, std::vector<Statement*>&
   }
 }
 
-/// The additions that feed themselves from pass to pass. None if the loop's end depends on one: then it counts its
-/// passes, and is no spin.
+/// The additions that feed themselves from pass to pass. None if the loop's end depends on any value that does so:
+/// then it makes its own way there, and is no spin.
 std::vector<Statement*> counters_of(std::size_t thread, Statement& loop) {
   std::set<Label> inner;
   for_each_statement(loop.body, [&](const Statement& it) {
@@ -80,13 +89,15 @@ std::vector<Statement*> counters_of(std::size_t thread, Statement& loop) {
   repeated(loop.body, inner, steps);
   std::vector<Statement*> counters;
   for (Statement* step : steps) {
-    if (!is_step(*step)) continue;
+    if (!is_step(*step) && !advances(*step)) continue;
     Reach reach = reach_of(thread, *step);
     // An attempt that fails has published nothing, so no later pass reads its objects through a reference.
     reach.follows_references = std::none_of(steps.begin(), steps.end(), is_attempt);
     while (reach.spread(thread, loop.body)) {
     }
-    if (step->kind != Kind::Update && !reach.has(thread, step->a) && !reach.has(thread, step->b)) continue;
+    bool feeds_itself = step->kind == Kind::Update;
+    for_each_use(*step, [&](Register reg) { feeds_itself = feeds_itself || reach.registers.contains({thread, reg}); });
+    if (!feeds_itself) continue;
     // What a compare-and-swap writes is no count: the loop ends once it is written.
     const auto ends_loop = [&](const Statement* it) {
       if (it->kind != Kind::If || (!reach.has(thread, it->a) && !reach.has(thread, it->b))) return false;
@@ -101,7 +112,7 @@ std::vector<Statement*> counters_of(std::size_t thread, Statement& loop) {
     const auto swaps = [&](const Statement* it) { return is_attempt(it) && reach.has(thread, it->a); };
     if (std::any_of(steps.begin(), steps.end(), swaps)) continue;
     if (std::any_of(steps.begin(), steps.end(), ends_loop)) return {};
-    counters.push_back(step);
+    if (is_step(*step)) counters.push_back(step);
   }
   return counters;
 }

@@ -6,8 +6,8 @@
 
 #include "sim/cli/options.h"
 #include "sim/input/error.h"
+#include "sim/input/suggestion.h"
 #include "sim/input/trace/words.h"
-#include "sim/input/yaml.h"
 #include "sim/report/output_file.h"
 #include "sim/report/plots.h"
 

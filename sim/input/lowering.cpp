@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "models/jmm/atomics.h"
+#include "sim/input/suggestion.h"
 
 namespace fenceline::input {
 namespace {
@@ -74,6 +76,17 @@ jmm::FenceInstruction fence_for(std::size_t barrier, const std::string& spelling
                       suggestion(spelling, spellings)));
 }
 
+/// The machine's weakest fence for a barrier. If it has none, it gets one.
+jmm::FenceInstruction weakest_fence(std::size_t barrier, jmm::Target& target) {
+  const auto pair = static_cast<isa::Pairs>(1U << barrier);
+  const auto strength = [pair](const jmm::FenceInstruction& it) {
+    return std::pair((it.pairs & pair) == 0, std::popcount(unsigned{it.pairs}));
+  };
+  const auto weakest = std::ranges::min_element(target.fences, {}, strength);
+  if (weakest != target.fences.end() && (weakest->pairs & pair) != 0) return *weakest;
+  return target.fences.emplace_back(jmm::FenceInstruction{fmt::format("fence {}", pair_names()[barrier]), pair});
+}
+
 }  // namespace
 
 void read_lowering(const Yaml& section, jmm::Target& target) {
@@ -112,6 +125,20 @@ void read_lowering(const Yaml& section, jmm::Target& target) {
     const bool atomic = value == &patterns.swap || value == &patterns.add || value == &patterns.compare_and_swap;
     if (const auto given = section.find(key)) *value = read_pattern(*given, atomic);
   }
+}
+
+void make_up_for(const Yaml& rules, const std::optional<Yaml>& section, jmm::Target& target) {
+  const auto is_off = [&](std::string_view key) { return rules.find(key) && !rules.at(key).boolean(); };
+  const auto is_open = [&](std::string_view key) { return !section || !section->find(key); };
+  const bool reads_stale = is_off("loads_check_invalidate_queue");
+  const std::array is_lost{is_off("loads_in_order") || reads_stale, is_off("stores_wait_for_loads"),
+                           is_off("loads_wait_for_stores"), is_off("stores_in_order")};  // as kBarrierNames
+  for (std::size_t i = 0; i < target.barriers.size(); ++i) {
+    if (is_lost.at(i) && target.barriers.at(i).pairs == 0 && is_open(pair_names()[i]))
+      target.barriers.at(i) = weakest_fence(i, target);
+  }
+  if (is_off("atomics_drain") && is_open("atomics_are_barriers")) target.atomics_are_barriers = false;
+  if (reads_stale && is_open("final_field_barrier")) target.final_field_barrier = true;
 }
 
 std::string lowering_yaml(const jmm::Target& target) {

@@ -11,6 +11,7 @@
 #include "sim/input/lowering.h"
 #include "sim/input/named_file.h"
 #include "sim/input/settings.h"
+#include "sim/input/suggestion.h"
 
 namespace fenceline::input {
 namespace {
@@ -56,6 +57,11 @@ class Resolver {
 
   /// `name` serves if the map has none; without either, the machine goes by the name of the one that it extends.
   void add_map(const Yaml& map, bool by_user, const std::string& name) {
+    for (const auto& [key, value] : map.entries()) {
+      const std::string& word = key.text();
+      if (const std::size_t dot = word.find('.'); dot != std::string::npos && is_setting(word))
+        key.fail(fmt::format("in a file, `{}` goes under `{}:`", word.substr(dot + 1), word.substr(0, dot)));
+    }
     map.allow_keys(keys_under(""));
     if (const auto parent = map.find("extends")) {
       add_named(parent->text(), parent->file(), parent->line());
@@ -80,6 +86,8 @@ class Resolver {
         for (const YamlEntry& entry : value.entries()) give(key.text() + '.' + entry.key.text(), entry.value, by_user);
       }
     }
+    if (const auto rules = map.find("rules"); rules && by_user)
+      make_up_for(*rules, map.find(kLowering), machine_.target);
   }
 
   void add_override(const std::string& assignment) {

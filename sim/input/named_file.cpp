@@ -7,7 +7,7 @@
 
 #include "sim/input/error.h"
 #include "sim/input/source.h"
-#include "sim/input/yaml.h"
+#include "sim/input/suggestion.h"
 
 namespace fenceline::input {
 

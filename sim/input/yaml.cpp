@@ -10,11 +10,11 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <charconv>
 #include <map>
-#include <numeric>
 #include <sstream>
 #include <utility>
 
 #include "sim/input/error.h"
+#include "sim/input/suggestion.h"
 
 namespace fenceline::input {
 namespace {
@@ -25,19 +25,6 @@ constexpr std::size_t kMaxAliasedMebibytes = 4;
 constexpr std::size_t kMaxQuoted = 60;
 
 std::string lower(std::string_view text) { return boost::to_lower_copy(std::string(text)); }
-
-/// Levenshtein's.
-std::size_t distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      diagonal = std::exchange(row[i], std::min({row[i] + 1, row[i - 1] + 1, diagonal + (letter != to[i - 1])}));
-    }
-  }
-  return row.back();
-}
 
 /// The parser's own words do not name what typing or pasting has left in a file.
 std::string_view likely_cause(std::string_view contents) {
@@ -290,18 +277,6 @@ void Yaml::allow_keys(const std::vector<std::string_view>& keys) const {
     key.fail(fmt::format("unknown key '{:.{}}'{}; {}", key.text(), kMaxQuoted, path().empty() ? "" : " in " + path(),
                          suggestion(key.text(), keys)));
   }
-}
-
-std::string suggestion(std::string_view word, const std::vector<std::string_view>& words) {
-  constexpr std::size_t kMaxListed = 12;
-  const std::string wanted = lower(word.substr(0, kMaxQuoted));
-  const auto cost = [&](std::string_view each) { return distance(wanted, lower(each)); };
-  const auto nearest = std::min_element(words.begin(), words.end(), [&](auto a, auto b) { return cost(a) < cost(b); });
-  if (nearest == words.end()) return "there are none to choose from";
-  if (words.size() > kMaxListed || cost(*nearest) <= 1 + nearest->size() / 3) {
-    return fmt::format("did you mean '{}'?", *nearest);
-  }
-  return fmt::format("choose from {}", fmt::join(words, ", "));
 }
 
 std::string yaml_scalar(const std::string& text) {

@@ -71,9 +71,6 @@ struct YamlEntry {
   Yaml value;
 };
 
-/// The end of a message about an unknown word: `did you mean 'ways'?`, or a list if none of the words is near.
-std::string suggestion(std::string_view word, const std::vector<std::string_view>& words);
-
 /// Text as a YAML scalar, quoted if it has to be.
 std::string yaml_scalar(const std::string& text);
 

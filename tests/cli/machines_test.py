@@ -31,6 +31,19 @@ class Machines(CommandTest):
         ]
         self.assertEqual([got[key] for key in keys], ["mine", "moesi", "1KiB", "4", "32", "true", "false"])
 
+    def test_barriers_still_work_on_a_machine_that_drops_a_rule(self) -> None:
+        for base, rules, program, wrong in [
+            ("x86-tso", "stores_in_order: false", "ready-flag-fixed", "data = 0"),
+            ("x86-tso", "loads_in_order: false", "ready-flag-fixed", "data = 0"),
+            ("x86-tso", "loads_check_invalidate_queue: false", "final-fields", "x = 0"),
+            ("sc", "loads_wait_for_stores: false", "dekker-fixed", "count = 1"),
+        ]:
+            with self.subTest(rules):
+                machine = self.write("m.yaml", f"extends: {base}\nrules: {{{rules}}}\n")
+                self.assertNotIn(wrong, self.out("explore", program, "-m", machine))
+        text = "extends: x86-tso\nrules: {stores_in_order: false}\nlowering: {StoreStore: none}\n"
+        self.assertIn("data = 0", self.out("explore", "ready-flag-fixed", "-m", self.write("m.yaml", text)))
+
     def test_a_machine_can_come_down_a_pipe(self) -> None:
         self.assertIn("ways: 2", self.call("machines", "/dev/stdin", stdin=b"extends: sc\ncache: {ways: 2}\n")[0])
 
@@ -46,6 +59,8 @@ class Machines(CommandTest):
         cases = {
             "cache:\n  way: 2\n": "m.yaml:3: .*did you mean 'ways'",
             "cahce: {ways: 2}\n": "m.yaml:2: .*did you mean 'cache'",
+            "cache.ways: 2\n": "m.yaml:2: in a file, `ways` goes under `cache:`",
+            "topology: mesh\n": "m.yaml:2: .*choose from name, ",
             "cache: {ways: 0}\n": "m.yaml:2: .*cache.ways.*1 to 65536",
             "\ncache: {line: 48}\n": "m.yaml:3: cache.line must be a power of two",
             "cache: {size: 1000}\n": "m.yaml:2: cache.size .* must be a multiple",

@@ -9,19 +9,10 @@
 #include "sim/cli/tally.h"
 #include "sim/input/java/several_programs.h"
 #include "tests/catch.h"
-#include "tests/outcomes.h"
+#include "tests/input/java_programs.h"
 
 namespace fenceline::test {
 namespace {
-
-std::unique_ptr<input::Source> program(const std::string& members, const std::string& main) {
-  return input::read_java(
-      {"T.java", fmt::format("class T {{ {}\npublic static void main(String[] args) {{\n{} }} }}", members, main)});
-}
-
-Ids outcomes(const std::string& members, const std::string& main, const std::string& machine = "armv8") {
-  return ids_of(explored(*program(members, main), machine, true));
-}
 
 // `v` hides a number from the translator once another thread runs.
 constexpr const char* kMembers = R"(
@@ -69,6 +60,19 @@ TEST_CASE("Java's statements and arithmetic give what a JVM prints") {
        "cnull1"},
       {R"(List<Integer> l = new ArrayList<>(); l.add(v(1)); l.add(2); for (int x : l) g += x; p(new StringBuilder().append(g).append(l));)",
        "3[1, 2]"},
+      {R"(String a = "hi", b = v(0) == 0 ? new String("hi") : a; p((a == b) + " " + a.equals(b) + " " + (a == b.intern()));
+          switch (b) { case "hi": p(b.length()); })",
+       "false true true\n2"},
+      {R"(Map<String, Integer> m = new HashMap<>(); m.put("a", 1); m.put(null, v(2)); p(m.get(null)); p(m.get("a"));)",
+       "2\n1"},
+      {R"(List<Integer> l = new ArrayList<>(); l.add(1); try { for (int x : l) l.add(x); } catch (ConcurrentModificationException e) { p(l); })",
+       "[1, 1]"},
+      {"int steps = 0; for (int k = v(40); k > 1; k /= 2) steps++; p(steps);", "5"},
+      {"record N(N next) {} N n = v(0) == 0 ? new N(new N(null)) : null; int length = 0; for (; n != null; n = "
+       "n.next()) length++; p(length);",
+       "2"},
+      {"var a = new AtomicReference<Object>(); Object o = v(3); a.set(o); p(o);", "3"},
+      {"p(Thread.currentThread().isAlive() + \" \" + Thread.holdsLock(T.class));", "true false"},
       {"var a = new AtomicInteger(v(2)); p(a.updateAndGet(x -> x * 3) + a.getAndSet(1) + a.decrementAndGet());", "12"},
   }));
   INFO(code);
@@ -138,6 +142,46 @@ TEST_CASE("what a late static initialiser writes is not lost") {
             "static int made; T() { made++; } static class Holder { static final T ONE = new T(); }",
             "Thread t = new Thread(() -> { T one = Holder.ONE; }); t.start(); t.join(); System.out.println(made);") ==
         Ids{"1"});
+}
+
+TEST_CASE("a static initialiser that prints or shares a variable runs once, at the first use") {
+  const std::string holder =
+      R"(int n = 7; T() { System.out.println("made"); } static class H { static final T ONE = new T(); }
+      static void use() { System.out.println("use"); assert H.ONE.n == 7; })";
+  for (const std::string& machine : input::preset_names()) {
+    CHECK(outcomes(holder, "new Thread(T::use).start(); use();", machine) == Ids{"use\nmade\nuse", "use\nuse\nmade"});
+  }
+  CHECK(outcomes("static int x; static class Late { static int copy = x; }",
+                 "new Thread(() -> x = 5).start(); System.out.println(Late.copy + Late.copy);") == Ids{"0", "10"});
+}
+
+TEST_CASE("a thread that never ends well can be joined") {
+  CHECK(outcomes("", "Thread t = new Thread(() -> { throw new Error(); }); t.start(); t.join();") == Ids{"ERROR"});
+  CHECK(outcomes("", "Thread t = new Thread(() -> { while (true) {} }); t.start(); t.join();") == Ids{"STALE"});
+}
+
+TEST_CASE("a task can be handed from thread to thread") {
+  const std::string members =
+      R"(static volatile Runnable task; static void serve() { while (task == null) {} task.run(); }
+      static class Server implements Runnable { public void run() { serve(); } })";
+  const std::string server = GENERATE(as<std::string>{}, "() -> serve()", "new Server()");
+  CHECK(outcomes(members, "new Thread(" + server + R"().start(); task = () -> System.out.println("done");)") ==
+        Ids{"done"});
+}
+
+TEST_CASE("equal strings that were made apart are different monitors") {
+  const auto count_under = [](const std::string& monitor) {
+    return outcomes("static int n; static void add() { synchronized (" + monitor + ") { n++; } }",
+                    "Thread t = new Thread(T::add); t.start(); add(); t.join(); System.out.println(n);");
+  };
+  CHECK(count_under(R"("lock")") == Ids{"2"});
+  CHECK(count_under(R"(new String("lock"))") == Ids{"1", "2"});
+}
+
+TEST_CASE("threads that take turns in a loop have each line shown") {
+  CHECK(outcomes(R"(static volatile int n; static void show(int k) { System.out.print(k); }
+                    static void count(int odd) { for (int k; (k = n) < 6;) if (k % 2 == odd) { show(k); n++; } })",
+                 "new Thread(() -> count(1)).start(); count(0);") == Ids{"012345"});
 }
 
 TEST_CASE("an uncaught exception comes with its cause and what was printed") {
@@ -210,7 +254,12 @@ TEST_CASE("what fenceline does not run is refused by name, with its line") {
       {"IntStream.range(0, 2).forEach(i -> {});", "IntStream"},
       {R"(T.class.getDeclaredField("x");)", "getDeclaredField"},
       {"Executors.newFixedThreadPool(2);", "Executors"},
-      {"new Object().wait();", "wait"},
+      {"new Object().hashCode();", "hashCode"},
+      {"int n = 0; new Thread(() -> n++).start();", "`n` is a local that a lambda uses"},
+      {"boolean stop = false; new Thread(() -> { while (!stop) {} }).start(); stop = true;",
+       "`stop` is a local that a lambda"},
+      {"volatile int n = 0;", "only a field can be volatile"},
+      {"class C { final int n = 1; void f() { n = 2; } } new C().f();", "`n` is final"},
       {"try (var r = new T()) {}", "resources"},
       {"Object inner = new T().new Inner();", "`outer.new Inner()` is not"},
       {"record R(int a) { R {} }", "compact constructor"},

@@ -230,6 +230,11 @@ TEST_CASE("litmus: bad input gets its line and cause") {
   }
 }
 
+TEST_CASE("litmus: Intel's syntax is not read in AT&T's order") {
+  CHECK(refusal_of("X86_64 T\n{ 0:rax=1; }\nP0;\nmov [x],rax;\nexists (x=1)")
+            .starts_with("t.litmus:4: `mov [x],rax`: this is Intel's"));
+}
+
 TEST_CASE("litmus: a test that is cut short anywhere is read or refused") {
   std::size_t accepted = 0;
   for (std::size_t length = 0; length < kMessagePassing.size(); ++length) {

@@ -52,6 +52,12 @@ TEST_CASE("a scenario's atomics are atomic on every machine") {
   }
 }
 
+TEST_CASE("a string serves a scenario as a monitor") {
+  const auto source =
+      scenario("variables: {n: 0}\nthreads: {t: {copies: 2, code: 'synchronized (\"lock\") { n++; }'}}");
+  CHECK(ids_of(explored(*source, "armv8")) == Ids{"n=2"});
+}
+
 TEST_CASE("variables share a line only when they are told to") {
   const auto source = scenario("variables: {x: {line: one}, y: 0, z: {line: one}}\nthreads: {t: x = y + z;}\n");
   const auto code = source->compile(input::load_machine({"sc"}, {}), {});
@@ -75,6 +81,11 @@ TEST_CASE("a bad scenario gets its line and cause") {
       {"variables: {x: 0}\nthreads:\n  a: |\n    x = 1\n    x = 2;", "s.yaml:4: syntax error after `x = 1`"},
       {"variables: {data: 0}\nthreads:\n  a: r = dta;", "s.yaml:3: `dta` is no variable"},
       {"variables: {x: 0}\nthreads: {a: r0 = x;}\nexpect: {never: r1 == 0}", "s.yaml:3: no outcome holds `r1`"},
+      {"variables: {x: 0}\nthreads:\n  a:\n    x = 1; // first\n    x = 2;", "s.yaml:4: YAML joins these lines"},
+      {"variables: {x: 0}\nthreads:\n  a: |\n    x = 1; // first\n    x = 2; # second", "s.yaml:5: a comment in Java"},
+      {"variables: {x: 0}\nthreads: {a: r = x;}\nexpect: {never: r = 0}", "s.yaml:3: a condition compares with =="},
+      {"variables: {x: [0]}\nthreads: {a: 'synchronized (x) {}'}", "s.yaml:2: `synchronized` needs an object"},
+      {"variables:\n  x:\nthreads: {a: x++;}", "s.yaml:2: variables.x needs a starting value"},
       {"variables: {x: 0}\nthreads: {a: {copies: 65, code: x++;}}", "s.yaml:2: "},
       {"variables: {x: {cached: {a: M, b: S}}}\nthreads: {a: x++;, b: x++;}",
        "s.yaml: variables.x.cached: a line cannot be"},

@@ -102,14 +102,7 @@ std::optional<Val> Translator::variable_call(const Node& node) {
   if (arguments.children.empty() && barrier(name)) return Val{};
   if (arguments.children.empty() || (!access_named(name) && name != "$written")) return std::nullopt;
   const Place place = place_of(arguments[0]);
-  if (name == "$written") {  // whether any thread may write it
-    const auto written = [&](Value address) {
-      heap.cell(address).relied_on = true;
-      return heap.cell(address).writer != Cell::kNobody || heap.cell(address).initial != 0;
-    };
-    return Val::constant({Type::Boolean},
-                         std::count_if(place.touches.begin(), place.touches.end(), written) > 0 ? 1 : 0);
-  }
+  if (name == "$written") return may_be_written(place);
   std::vector<Val> values;
   for (std::size_t i = 1; i < arguments.size(); ++i) values.push_back(evaluate(arguments[i]));
   return access_method(name, place, std::move(values), node);

@@ -119,7 +119,16 @@ Val Translator::call_on(Val receiver, std::string_view name, std::vector<Val> ar
   const std::function<void(std::size_t)> dispatch = [&](std::size_t left) {
     if (left == 0) return out().emit({.kind = jmm::Statement::Kind::Fail}, "ClassCastException");
     const Code call_it = [&] {
-      const Val value = run(groups[left - 1]);
+      // Any object might be the receiver, even one whose method is running. To follow that would have no end.
+      const Group& group = groups[left - 1];
+      const Node* lambda = group.alone ? group.objects.front()->function : nullptr;
+      const Node* code = lambda == nullptr ? group.method.node : lambda;
+      if (declared.owner->library && !dispatched_.insert(code).second) {
+        return out().emit({.kind = jmm::Statement::Kind::Fail},
+                          fmt::format("Error: fenceline cannot follow this recursive call of {}", name));
+      }
+      const AtExit returned([&] { dispatched_.erase(code); });
+      const Val value = run(group);
       if (result.kind != Type::Void) out().store(local, convert(value, result, at));
     };
     if (left == 1) return call_it();

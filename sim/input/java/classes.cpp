@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "sim/input/error.h"
 
 namespace fenceline::input::java {
@@ -19,6 +17,8 @@ const Node& Classes::generate(std::string text) {
 
 Class& Classes::add(const Node& node, const Class* outer, const Node& members, std::string name, bool library) {
   Class& made = classes_.emplace_back(Class{std::move(name), &node, {}, outer, library});
+  by_node_[&node] = &made;
+  if (!library && node.kind != Syntax::New) by_name_.emplace(made.name, &made);
   const Node* word = node.find(Syntax::Word);
   made.is_interface = word != nullptr && word->text.ends_with("interface");
   made.is_enum = word != nullptr && word->text == "enum";
@@ -30,12 +30,14 @@ Class& Classes::add(const Node& node, const Class* outer, const Node& members, s
     for (const Node& member : generate("class Implied {" + implied + "}").back().children)
       made.members.push_back(&member);
   }
+  for (const Node* member : made.members) {
+    if (member->kind == Syntax::Method) made.methods_by_name.emplace(member->name(), member);
+  }
   return made;
 }
 
 const Class& Classes::declare(const Node& node, const Class* outer, bool local) {
-  const auto known = std::find_if(classes_.begin(), classes_.end(), [&](const Class& it) { return it.node == &node; });
-  if (known != classes_.end()) return *complete(&*known);
+  if (const auto known = by_node_.find(&node); known != by_node_.end()) return *complete(known->second);
   const bool anonymous = node.kind == Syntax::New;
   Class& made =
       add(node, outer, node.back(), std::string(simple_name(anonymous ? node[0].name() : node.name())), false);
@@ -65,22 +67,20 @@ const Class* Classes::find(std::string_view name, const Class* context) {
     if (qualifier.starts_with("java.")) return library(simple);
     if (const Class* outer = find(qualifier, context); outer != nullptr && !outer->library) context = outer;
   }
-  const auto named = [&](const Class& it) { return !it.library && it.node->kind != Syntax::New && it.name == simple; };
+  const auto [first, last] = by_name_.equal_range(simple);
   for (; context != nullptr; context = context->outer) {
-    for (const Class& each : classes_) {
-      if (named(each) && each.outer == context) return complete(&each);
+    for (auto each = first; each != last; ++each) {
+      if (each->second->outer == context) return complete(each->second);
     }
   }
-  const auto anywhere = std::find_if(classes_.begin(), classes_.end(), named);
-  return anywhere == classes_.end() ? library(simple) : complete(&*anywhere);
+  return first == last ? library(simple) : complete(first->second);
 }
 
 const Class* Classes::complete(const Class* which) {
   if (which == nullptr || which->completed || which->completing) return which;
-  Class& it = *std::find_if(classes_.begin(), classes_.end(), [&](const Class& each) { return &each == which; });
+  Class& it = *by_node_.at(which->node);
   it.completing = true;
-  if (std::count_if(classes_.begin(), classes_.end(), [](const Class& each) { return each.completing; }) >
-      kMaxAncestors) {
+  if (++completing_ > kMaxAncestors) {
     throw Error(file_, it.node->line, fmt::format("more than the limit of {} superclasses", kMaxAncestors));
   }
   std::vector<const Node*> named;
@@ -112,7 +112,9 @@ const Class* Classes::complete(const Class* which) {
                            it.is_interface || member->has_modifier("final"), member->has_modifier("volatile")});
     }
   }
+  for (const Field& field : it.fields) it.fields_by_name.emplace(field.name, &field);
   lay_out(it);
+  --completing_;
   it.completing = false;
   it.completed = true;
   return &it;

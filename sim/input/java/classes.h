@@ -71,6 +71,7 @@ struct Class {
   std::vector<const Node*> members;  ///< in the order of the source
   const Class* outer = nullptr;
   bool library = false;
+  std::multimap<std::string_view, const Node*> methods_by_name;
   bool is_interface = false;
   bool is_enum = false;
   bool captures = false;  ///< whether an instance keeps its outer instance or enclosing locals
@@ -81,6 +82,7 @@ struct Class {
   const Class* super = nullptr;
   std::vector<std::pair<const Class*, const Node*>> parents;  ///< the superclass and interfaces, with their Type nodes
   std::deque<Field> fields;
+  std::map<std::string_view, const Field*> fields_by_name;
   int instance_bytes = 0;
   int static_bytes = 0;
   std::vector<std::pair<int, int>> occupied;  ///< the byte ranges of an instance that a subclass cannot use
@@ -126,6 +128,9 @@ class Classes {
 
   std::string file_;
   std::deque<Class> classes_;
+  std::map<const Node*, Class*> by_node_;
+  std::multimap<std::string_view, const Class*> by_name_;  ///< the program's own, less anonymous ones
+  int completing_ = 0;
   std::vector<std::unique_ptr<const Tree>> trees_;
   std::map<std::string, const Class*, std::less<>> library_;
 };
@@ -133,7 +138,6 @@ class Classes {
 /// Gives a class's fields their offsets as HotSpot does, after its superclass has them.
 void lay_out(Class& which);
 
-inline constexpr int kHeaderBytes = 12;
 inline constexpr int kArrayHeaderBytes = 16;
 
 /// The source of the members that a record or an enum has without declaring them.

@@ -19,12 +19,15 @@ using Code = std::function<void()>;
 struct Val {
   Type type;
   Operand operand;
-  bool fresh = false;        ///< the last statement made it, and nothing else refers to its register
-  Object* object = nullptr;  ///< what a register is known to refer to
+  bool fresh = false;             ///< the last statement made it, and nothing else refers to its register
+  Object* object = nullptr;       ///< what a register is known to refer to
+  Type::Kind boxed = Type::Void;  ///< the small primitive that it is known to be a box of, whatever its type says
 
   static Val constant(Type type, Value value) { return {std::move(type), Operand::of_constant(value)}; }
   static Val of(const Object& object) { return constant(object.type, object.address); }
   bool is_constant() const { return !operand.is_register(); }
+  /// The same value, for a name that stands for it from now on.
+  Val named_as(Type declared) const { return {std::move(declared), operand, false, object, boxed}; }
 };
 
 /// A comparison of integers that a branch can make.
@@ -42,6 +45,8 @@ struct Flow {
   std::map<Value, std::optional<Value>> cells;  ///< those that this thread has written, and the constant if it is one
   std::set<Register> non_null;
 
+  /// Whether this thread has put this value there, on every way to this point.
+  bool knows(Value address, Value value) const { return cells.contains(address) && cells.at(address) == value; }
   /// Keeps what also holds on another way to this point.
   void merge(const Flow& other);
 };
@@ -77,6 +82,8 @@ class Emitter {
     Type type;
     Register home = isa::kNoRegister;
     std::optional<Val> alias;  ///< of a parameter that is never assigned
+    bool has_initializer = false;
+    bool captured = false;  ///< by a lambda
   };
 
   jmm::Thread thread;

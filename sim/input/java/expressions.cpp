@@ -138,6 +138,10 @@ Val Translator::assignment(const Node& node) {
   if (node[0].kind == Syntax::Name && sign.empty() && node[2].kind != Syntax::Elements) {
     const Val value = evaluate(node[2]);
     const Place place = place_of(node[0], &value.type);
+    if (place.local >= 0 && out().locals[place.local].captured && out().locals[place.local].has_initializer)
+      refuse_captured(place.local);
+    if (place.field != nullptr && place.field->is_final && has_initial_value(*place.field->declarator))
+      refuse(node, fmt::format("`{}` is final, and has its value already", node[0].text));
     Val stored = convert(value, place.type, node);
     write(place, stored);
     stored.fresh = false;

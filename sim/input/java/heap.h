@@ -27,6 +27,8 @@ struct Capture {
   bool operator==(const Capture&) const = default;
 };
 
+inline constexpr int kCaptureBytes = 8;
+
 /// What one `new`, lambda, class or string of the program is at run time. Every object has its address before the
 /// program runs, and a reference is that address.
 struct Object {
@@ -49,6 +51,7 @@ struct Object {
   const Class* context = nullptr;  ///< where `function` stands
   Bindings bindings;
   std::map<std::string_view, Capture> captures;
+  bool is_thread_body = false;  ///< it was given straight to `new Thread`, so no variable holds it
 
   const Class* denotes = nullptr;  ///< of a Class object; of a method reference, the class before its `::`
   const Field* handles = nullptr;  ///< of a VarHandle; none for array elements

@@ -9,7 +9,7 @@
 #include "models/jmm/lower.h"
 #include "sim/input/error.h"
 #include "sim/input/scenario/variables.h"
-#include "sim/input/yaml.h"
+#include "sim/input/suggestion.h"
 
 namespace fenceline::input::java {
 namespace {
@@ -52,7 +52,10 @@ std::optional<jmm::Label> compute(const jmm::Body& body, std::vector<Value>& reg
 
 std::set<std::string> names_in_condition(const std::string& condition, const std::string& file, int line) {
   std::set<std::string> names;
-  collect_names(parse(condition, Goal::Expression, file, line)->root, names);
+  const auto tree = parse(condition, Goal::Expression, file, line);
+  if (tree->root.contains([](const Node& it) { return it.kind == Syntax::Assign; }))
+    throw Error(file, line, "a condition compares with ==, and cannot assign");
+  collect_names(tree->root, names);
   for (const auto& [word, ending] : kEndings) names.erase(std::string(word));
   return names;
 }

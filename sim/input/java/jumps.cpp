@@ -145,15 +145,7 @@ void Translator::require_non_null(const Val& value, std::string_view what) {
   raise_if({Function::Equal, value.operand, {}}, "NullPointerException", fmt::format("{} is null", one_line(what)));
 }
 
-void Translator::synchronize(const Val& monitor, const Node& at, const std::string& name, const Code& body) {
-  if (!monitor.type.is_reference() || primitive_of_box(monitor.type) ||
-      (monitor.operand.constant & kBoxKindMask) != 0) {
-    refuse(at, fmt::format("`synchronized` needs an object of its own, not {}", monitor.type.name()));
-  }
-  require_non_null(monitor, name);
-  Place word{{Type::Int}, -1, monitor.operand, {}, {}, jmm::Mode::MonitorExit, nullptr, name};
-  for (const Object* object : targets(monitor)) word.touches.push_back(cell_of(*object, 0, "monitor", "", word.type));
-
+Val Translator::holds_monitor(const Val& monitor) {
   // Blocks nest, so the monitors that this thread holds are the enclosing blocks'.
   Val held = Val::constant({Type::Boolean}, 0);
   for (const Control& outer : controls_) {
@@ -164,7 +156,21 @@ void Translator::synchronize(const Val& monitor, const Node& at, const std::stri
     held = same.operand == Operand::of_constant(1) ? same
                                                    : out().compute(held.type, Function::Or, held.operand, same.operand);
   }
-  const Test outermost{Function::Equal, held.operand, {}};
+  return held;
+}
+
+void Translator::synchronize(const Val& monitor, const Node& at, const std::string& name, const Code& body) {
+  const bool has_no_header = known(monitor) != nullptr && known(monitor)->first == 0;  // a scenario's array
+  if (!monitor.type.is_reference() || primitive_of_box(monitor.type) || has_no_header ||
+      (monitor.operand.constant & kBoxKindMask) != 0) {
+    refuse(at, fmt::format("`synchronized` needs an object of its own, not {}{}", monitor.type.name(),
+                           unit.is_scenario ? "; a string will do, as in `synchronized (\"lock\")`" : ""));
+  }
+  require_non_null(monitor, name);
+  Place word{{Type::Int}, -1, monitor.operand, {}, {}, jmm::Mode::MonitorExit, nullptr, name};
+  for (const Object* object : targets(monitor)) word.touches.push_back(cell_of(*object, 0, "monitor", "", word.type));
+
+  const Test outermost{Function::Equal, holds_monitor(monitor).operand, {}};
   out().branch(outermost, [&] {
     access({.kind = Kind::Lock, .mode = jmm::Mode::MonitorEnter, .a = Operand::of_constant(1)}, word);
   });

@@ -9,7 +9,6 @@ namespace {
 
 constexpr int kMaxUnrolled = 64;
 constexpr int kMaxRounds = 4;  // of a loop that starts and joins threads
-constexpr int kPrintedPasses = 4;
 constexpr std::size_t kMaxUnrolledSteps = 2000;
 
 /// Whether it has the form `for (int i = ...; i < bound; i++)`, and nothing else in it assigns a name in that test.
@@ -22,18 +21,6 @@ bool is_counted(const Node& loop) {
          step.text.find("++") != std::string_view::npos &&
          (test[2].kind == Syntax::Number || test[2].kind == Syntax::Name) && !assigns(loop.back(), test[0].text) &&
          !assigns(loop.back(), test[2].text);
-}
-
-/// Whether it prints more than fixed text, other than on the way out.
-bool prints_values(const Node& code) {
-  if (code.kind == Syntax::Block && code.size() > 0 &&
-      (code.back().kind == Syntax::Break || code.back().kind == Syntax::Return))
-    return false;
-  const bool prints = code.kind == Syntax::Call && code.size() == 3 && code[0].text.ends_with("out") &&
-                      code[1].text.starts_with("print");
-  const auto is_name = [](const Node& it) { return it.kind == Syntax::Name; };
-  return (prints && code.back().contains(is_name)) ||
-         std::any_of(code.children.begin(), code.children.end(), prints_values);
 }
 
 bool is_compare_and_set(const Node& call) {
@@ -78,13 +65,14 @@ void Translator::loop_statement(const Node& node) {
   const bool is_list = array.type.of != nullptr && array.type.of->extends(library("List").of);
   if (array.type.kind != Type::Array && !is_list)
     refuse(node, "a `for` with a colon runs over arrays and lists only, not " + array.type.name());
-  const auto subject = set_for_now(subject_, one_line(node[1].text));
+  const auto subject = set_for_now(subject_, frame.in_library() ? subject_ : one_line(node[1].text));
   require_non_null(array, node[1].text);
   const Val length = out().snapshot(is_list ? call_on(array, "size", {}, node) : length_of(array));
   const Type integer{Type::Int};
   loop.counter = bind("", integer, Val::constant(integer, 0));
   loop.test = [&] {
-    return out().compute({Type::Boolean}, isa::Function::Less, out().load(loop.counter).operand, length.operand);
+    const Val end = is_list ? call_on(array, "size", {}, node) : length;
+    return out().compute({Type::Boolean}, isa::Function::Less, out().load(loop.counter).operand, end.operand);
   };
   loop.update = [&] {
     out().store(loop.counter, binary("+", out().load(loop.counter), Val::constant(integer, 1), node));
@@ -92,7 +80,7 @@ void Translator::loop_statement(const Node& node) {
   loop.body = [&] {
     const auto element = scope();
     const Node& declared = *node[0].find(Syntax::Type);
-    Val value = is_list ? call_on(array, "get", {out().load(loop.counter)}, node)
+    Val value = is_list ? call_on(array, "$next", {out().load(loop.counter), length}, node)
                         : read(element_place(array, out().load(loop.counter), one_line(node[1].text) + "[]"));
     if (declared.text != "var") value = convert(value, type_of(declared, &node[0]), node);
     bind(node[0].name(), value.type, value);
@@ -127,7 +115,8 @@ void Translator::repeat(const Loop& loop) {
     }
     if (unroll(loop, done)) return;
     // Only the last of a loop's printed values can be kept, so its first passes are laid out one by one.
-    for (int pass = 0; pass < kPrintedPasses && kept_loops_.empty() && prints_values(loop.node) && out().flow.reachable;
+    for (int pass = 0;
+         pass < kPrintedPasses && kept_loops_.empty() && prints_values(loop.node, true) && out().flow.reachable;
          ++pass) {
       one_pass(loop, done, [&] { check(done); });
     }

@@ -51,12 +51,16 @@ std::vector<Object*> Translator::targets(const Val& reference) {
   };
   Object* object = known(reference);
   const Class* throwable = library("Throwable").of;
+  const Class* thread = reference.type.is("Runnable") ? library("Thread").of : nullptr;
   const bool is_array_of_objects = reference.type.kind == Type::Array && reference.type.arguments.front().is("Object");
   const auto may_be = [&](const Object& it) {
     // An exception that nothing catches or keeps is in no variable, and the library keeps its arrays to itself.
     if (!it.held && it.type.of != nullptr && it.type.of->extends(throwable) && reference.type.is("Object"))
       return false;
     if (is_array_of_objects && frame.in_library() != (it.holder != nullptr)) return false;
+    // Nor is a task that is handed from thread to thread one of those threads, or their code.
+    const bool is_thread = it.type.of != nullptr && it.type.of->extends(thread) && !knowledge_.threads_are_tasks;
+    if (thread != nullptr && frame.owner != thread && (is_thread || it.is_thread_body)) return false;
     return fits(it);
   };
   if (object == nullptr && !reference.is_constant()) return heap.search(may_be);
@@ -135,6 +139,17 @@ std::optional<Value> Translator::foreseen(const Place& place) {
   return value;
 }
 
+/// Whether it starts as other than 0, or any thread may write it.
+Val Translator::may_be_written(const Place& place) {
+  bool written = false;
+  for (const Value address : place.touches) {
+    Cell& cell = heap.cell(address);
+    cell.relied_on = true;
+    written = written || cell.writer != Cell::kNobody || cell.initial != 0;
+  }
+  return Val::constant({Type::Boolean}, written ? 1 : 0);
+}
+
 Val Translator::read(const Place& place) {
   if (place.local >= 0) return out().load(place.local);
   if (const int local = result_local(place); local >= 0) return out().snapshot(out().load(local));
@@ -152,7 +167,7 @@ Val Translator::read(const Place& place) {
 
 void Translator::write(const Place& place, const Val& value) {
   if (const int local = place.local >= 0 ? place.local : result_local(place); local >= 0) {
-    if (out().locals[local].alias) refuse({}, "this cannot be assigned to");
+    if (out().locals[local].alias) refuse_captured(local);
     name_object(value, out().locals[local].name, nullptr);
     return out().store(local, value);
   }
@@ -174,11 +189,12 @@ Val Translator::access(jmm::Statement statement, const Place& place) {
   out().require_reachable();
   const Type type = statement.kind == Kind::StoreConditional ? Type{Type::Int} : place.type;
   if (out().settling) {
-    // A class that is first used late may change what a thread has already taken for constant.
-    if (initializing_ > 0 && statement.writes() && heap.cell(place.touches.front()).relied_on) {
-      heap.touch(place.touches.front(), Cell::kMany, true);
+    Cell& cell = heap.cell(place.touches.front());
+    if (running_ahead_ != nullptr && !made_ahead_.contains(cell.object)) {
+      cell.relied_on = true;
+      if (statement.writes() || cell.writer != Cell::kNobody) cannot_run_ahead();
     }
-    Value& memory = heap.cell(place.touches.front()).initial;
+    Value& memory = cell.initial;
     const Value old = memory;
     if ((statement.kind == Kind::Lock && old != 0) || (statement.kind == Kind::Await && old == 0)) {
       refuse({}, "this waits for ever, since no other thread has started");

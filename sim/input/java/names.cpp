@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "sim/input/java/translator.h"
-#include "sim/input/yaml.h"
+#include "sim/input/suggestion.h"
 
 // What a name, a field access or an array access refers to.
 namespace fenceline::input::java {
@@ -12,7 +12,7 @@ using isa::Function;
 
 Place Translator::constant_place(const Val& value) {
   const int local = out().declare("", value.type);
-  out().locals[local].alias = Val{value.type, value.operand, false, value.object};
+  out().locals[local].alias = value.named_as(value.type);
   return {value.type, local};
 }
 

@@ -62,16 +62,21 @@ Val Translator::native(const Method& method, const std::optional<Val>& self, con
     return {};
   }
   if (name == "length") {
-    refuse_built_strings(*self, at);
     const int length = out().declare("", {Type::Int});
-    for_each_target(*self, [&](Object& it) {
+    for_each_target(interned(*self, at), [&](Object& it) {
       out().store(length, integer(boost::locale::conv::utf_to_utf<char16_t>(it.literal().value_or("")).size()));
     });
     return take(length);
   }
   if (name == "same") {
-    for (const Val& argument : arguments) refuse_built_strings(argument, at);
-    return binary("==", arguments[0], arguments[1], at);
+    const Val first = interned(arguments[0], at);
+    return binary("==", first, interned(arguments[1], at), at);
+  }
+  if (name == "intern") return interned(*self, at);
+  if (name == "holdsLock") return holds_monitor(arguments[0]);
+  if (name == "mayBeInterrupted") {
+    return running_->object == nullptr ? Val::constant({Type::Boolean}, 0)
+                                       : may_be_written(thread_field(*running_->object, "interrupted"));
   }
   if (name == "findVarHandle" || name == "findStaticVarHandle" || name == "arrayElementVarHandle") {
     Object& handle = allocate(library("VarHandle"), kArrayHeaderBytes, at, false);
@@ -85,7 +90,7 @@ Val Translator::native(const Method& method, const std::optional<Val>& self, con
   if (name == "currentThread") return Val::constant(library("Thread"), thread_object(*running_).address);
   if (name == "threadId") return integer(running_->index + 1);
   if (name == "nextThreadNumber") return integer(threads_named_++);
-  if (name == "start" || name == "join") {
+  if (name == "start" || name == "$join") {
     if (!self->is_constant()) wants_unrolling();
     for_each_target(*self, [&](Object& thread) { name == "start" ? start_thread(thread, at) : join_thread(thread); });
     out().require_reachable();

@@ -33,7 +33,11 @@ void place(std::vector<Field*> fields, Ranges& occupied) {
     do {
       field->offset = align((next++)->second, bytes);
     } while (next != occupied.end() && field->offset + bytes > next->first);
-    occupied.insert(next, {field->offset, field->offset + bytes});
+    if (std::prev(next)->second == field->offset) {
+      std::prev(next)->second += bytes;
+    } else {
+      occupied.insert(next, {field->offset, field->offset + bytes});
+    }
   }
 }
 
@@ -60,7 +64,7 @@ void lay_out(Class& which) {
   }
 
   Ranges& occupied = which.occupied;
-  occupied = which.super == nullptr ? Ranges{{0, kHeaderBytes}} : which.super->occupied;
+  occupied = which.super == nullptr ? Ranges{{0, 0}} : which.super->occupied;  // Object's fields are the header
   const bool whole_class = !which.node->annotations("Contended").empty();
   if (whole_class) pad(occupied);
   place(plain, occupied);

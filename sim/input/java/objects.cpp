@@ -4,13 +4,12 @@
 
 #include "sim/input/java/translator.h"
 
-// Making objects, arrays, lambdas and classes.
+// Making objects and arrays.
 namespace fenceline::input::java {
 namespace {
 
 constexpr Value kMaxArrayLength = 1 << 20;
 constexpr Value kMaxRows = 1 << 16;
-constexpr int kCaptureBytes = 8;
 
 bool calls_constructor(const Node& statement) {
   if (statement.kind != Syntax::Evaluate || statement[0].kind != Syntax::Call || statement[0].size() != 2) return false;
@@ -30,33 +29,20 @@ Object& Translator::allocate(const Type& type, int bytes, const Node& at, bool m
                      type.name(), kept_loops_.back()->line));
     }
   }
-  return heap.allocate(matters ? (initializing_ > 0 ? 0 : running_->index) : Heap::kSystemRegion, &at, type, bytes);
-}
-
-Object& Translator::statics_of(const Class& which) {
-  if (const auto done = statics_.find(&which); done != statics_.end()) return *done->second;
-  Object& mirror = heap.allocate(which.library ? Heap::kSystemRegion : 0, &which, library("Class"), which.static_bytes);
-  statics_[&which] = &mirror;
-  mirror.name = which.name;
-  mirror.text = {{"class " + which.full_name()}};
-  mirror.bare = true;
-  mirror.denotes = &which;
-  if (which.super != nullptr && !which.super->library) statics_of(*which.super);
-  const auto initializing = set_for_now(initializing_, initializing_ + 1);
-  settle([&] {
-    const auto inside = set_for_now(frame, Frame{&which});
-    const auto depth = set_for_now(depth_, depth_ + 2);
-    initialize_fields(which, {}, true);
-  });
-  return mirror;
+  const int region = !matters ? Heap::kSystemRegion : initializing_ > 0 ? 0 : running_->index;
+  Object& object = heap.allocate(region, &at, type, bytes);
+  if (running_ahead_ != nullptr) made_ahead_.insert(&object);
+  return object;
 }
 
 void Translator::initialize_fields(const Class& which, const Val& object, bool statics) {
   Value ordinal = 0;
+  auto next = which.fields.begin();
   for (const Node* member : which.members) {
     if (member->kind == Syntax::Initializer && member->has_modifier("static") == statics) statement(member->back());
-    for (const Field& field : which.fields) {
-      if (field.declaration != member || field.is_static != statics) continue;
+    for (; next != which.fields.end() && next->declaration == member; ++next) {
+      const Field& field = *next;
+      if (field.is_static != statics) continue;
       const auto here = standing_at(*member, member->text);
       const Node& value = field.declarator->back();
       if (member->kind == Syntax::Constant) {
@@ -67,7 +53,7 @@ void Translator::initialize_fields(const Class& which, const Val& object, bool s
         write(field_place(made, *base.field("name"), ""), string(std::string(field.name)));
         known(made)->text = {{std::string(field.name)}};
         write(field_place({}, field, ""), made);
-      } else if (field.declarator->size() > 1 && value.kind != Syntax::Dimension) {
+      } else if (has_initial_value(*field.declarator)) {
         const Place place = field_place(object, field, std::string(field.name));
         write(place, initial_value(value, place.type));
       }
@@ -117,8 +103,12 @@ Val Translator::new_object(const Node& node) {
     return lengths.empty() ? initial_value(node.back(), type) : new_arrays(type, lengths, node);
   }
   std::vector<Val> arguments = evaluate_all(node[1]);
-  if ((primitive_of_box(type) || type.is("String")) && arguments.size() == 1)
-    return convert(arguments.front(), type, node);
+  if (type.is("String") && arguments.size() == 1) return copy_of_string(convert(arguments.front(), type, node), node);
+  if (primitive_of_box(type) && arguments.size() == 1) return convert(arguments.front(), type, node);
+  if (type.is("Thread") && !arguments.empty() &&
+      (node[1][0].kind == Syntax::Lambda || node[1][0].kind == Syntax::Reference)) {
+    known(arguments.front())->is_thread_body = true;
+  }
   if (node.size() > 2)
     return construct({Type::Reference, &unit.classes.declare(node, frame.owner, true)}, arguments, node);
   if (type.of == nullptr || type.of->is_interface) refuse(node, fmt::format("`new` cannot make {}", type.name()));
@@ -193,75 +183,6 @@ void Translator::run_constructor(const Class& which, const Val& self, std::vecto
       std::any_of(which.fields.begin(), which.fields.end(), frozen)) {
     out().emit({.kind = jmm::Statement::Kind::Freeze, .mode = jmm::Mode::Freeze, .base = self.operand});
   }
-}
-
-std::map<std::string_view, Val> Translator::captured_by(const Node& code) {
-  std::map<std::string_view, Val> values;
-  const auto mentions = [&](std::string_view name) {
-    return code.contains([name](const Node& node) { return node.kind == Syntax::Name && node.text == name; });
-  };
-  if (const Object* self = frame.self ? known(*frame.self) : nullptr) {
-    for (const auto& [name, value] : self->captures) {
-      if (mentions(name)) values[name] = captured(*frame.self, name);
-    }
-  }
-  for (const auto& [name, local] : frame.locals) {
-    if (mentions(name)) values[name] = out().load(local);
-  }
-  if (frame.self) values["this"] = *frame.self;
-  return values;
-}
-
-void Translator::capture(Object& object, int offset, const std::map<std::string_view, Val>& values) {
-  std::map<std::string_view, Capture> captures;
-  const int start = offset;
-  for (const auto& [name, value] : values) {
-    captures[name] = {value.type, value.is_constant() ? std::optional(value.operand.constant) : std::nullopt, offset};
-    if (value.is_constant()) continue;
-    const Value address = cell_of(object, offset, std::string(name), "", value.type);
-    write({value.type, -1, Operand::of_constant(address), {}, {address}, jmm::Mode::Final, nullptr, std::string(name)},
-          value);
-    offset += kCaptureBytes;
-  }
-  if (offset != start)
-    out().emit({.kind = jmm::Statement::Kind::Freeze, .mode = jmm::Mode::Freeze, .base = Val::of(object).operand});
-  if (std::exchange(object.captures, captures) != captures) heap.object_changed();
-}
-
-Val Translator::captured(const Val& closure, std::string_view name) {
-  const Object& object = *known(closure);
-  const Capture& it = object.captures.at(name);
-  if (it.constant) return Val::constant(it.type, *it.constant);
-  return read({it.type,
-               -1,
-               closure.operand,
-               Operand::of_constant(it.offset),
-               {object.address + it.offset},
-               jmm::Mode::Final,
-               nullptr,
-               std::string(name)});
-}
-
-Val Translator::function_object(const Node& node) {
-  const bool is_lambda = node.kind == Syntax::Lambda;
-  const Class* named = is_lambda ? nullptr : class_named(node[0]);
-  std::map<std::string_view, Val> values;
-  if (is_lambda) {
-    values = captured_by(node[1]);
-    for (const Node& parameter : node[0].children) values.erase(parameter.name());
-  } else if (named == nullptr) {
-    values["this"] = out().snapshot(evaluate(node[0]));
-    require_non_null(values["this"], node[0].text);
-  }
-  // One that is only called by the thread that made it may be made again by a loop, as for `updateAndGet`.
-  Object& object =
-      allocate({Type::Reference}, kArrayHeaderBytes + static_cast<int>(values.size()) * kCaptureBytes, node, false);
-  object.function = &node;
-  object.context = frame.owner;
-  object.bindings = frame.bindings;
-  object.denotes = named;
-  capture(object, kArrayHeaderBytes, values);
-  return Val::constant({Type::Reference}, object.address);
 }
 
 }  // namespace fenceline::input::java

@@ -118,7 +118,9 @@ Val Translator::box(const Val& value, const Node& at) {
   const Type type = library(box_name(kind));
   if (kind <= Type::Int) {
     const Val shifted = out().compute(type, Function::ShiftLeft, value.operand, Operand::of_constant(kBoxShift));
-    return out().compute(type, Function::Or, shifted.operand, Operand::of_constant(kind));
+    Val tagged = out().compute(type, Function::Or, shifted.operand, Operand::of_constant(kind));
+    tagged.boxed = kind;
+    return tagged;
   }
   // The wider ones leave no room for a tag, so they are objects, as in Java.
   const Field& field = *type.of->field("value");
@@ -140,7 +142,8 @@ Val Translator::unboxed(Val value, const Node& at) {
   const auto kind = primitive_of_box(value.type);
   if (!kind) return value;
   value.fresh = false;
-  require_non_null(value, at.line == 0 ? "a boxed value" : fmt::format("a value in `{}`", one_line(at.text)));
+  if (value.boxed == Type::Void)
+    require_non_null(value, at.line == 0 ? "a boxed value" : fmt::format("a value in `{}`", one_line(at.text)));
   if (*kind > Type::Int) return read(field_place(value, *value.type.of->field("value"), "box"));
   Val bare = out().compute({Type::Long}, Function::ShiftRight, value.operand, Operand::of_constant(kBoxShift));
   bare.type = {*kind};
@@ -178,6 +181,9 @@ Val Translator::convert(Val value, const Type& type, const Node& at, bool cast) 
   } else if (!frame.in_library() && !unit.classes.is_subtype(from, type) && !unit.classes.is_subtype(type, from)) {
     mismatch();  // the other way round is let pass, since type arguments are not always inferred
   }
+  const auto is_thread = [&](const Type& it) { return it.of != nullptr && it.of->extends(library("Thread").of); };
+  if (!frame.in_library() && from.of != type.of && is_thread(from) && !is_thread(type))
+    heap.establish(knowledge_.threads_are_tasks);
   // An object that was made with `<>` learns its type arguments from the first variable that takes it.
   Object* object = type.arguments.empty() ? nullptr : known(value);
   const Node* variables =

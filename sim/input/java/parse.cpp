@@ -100,6 +100,7 @@ class Builder {
     std::string_view before = text_.substr(0, offset(last));
     before = before.substr(before.rfind('\n') + 1);
     const std::string next = one_line(rest.substr(0, rest.find('\n')));
+    if (rest.starts_with('#')) throw Error(file_, line_of(furthest_), "a comment in Java starts with //, not #");
     if (!before.empty() && (rest.empty() || line_of(last) != line_of(furthest_))) {
       throw Error(file_, line_of(last),
                   fmt::format("syntax error after `{}`{}: is a `;`, `)` or `}}` missing?", excerpt(one_line(before)),

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "sim/input/error.h"
 #include "sim/input/java/neighbours.h"
 #include "sim/input/java/several_programs.h"
 #include "sim/input/java/shapes.h"
-#include "sim/input/yaml.h"
+#include "sim/input/suggestion.h"
 
 namespace fenceline::input {
 namespace java {
@@ -33,10 +34,8 @@ void declare_all(Unit& unit, const Node& root) {
 }
 
 std::optional<Method> main_of(const Class& which) {
-  for (const Node* member : which.members) {
-    if (member->kind == Syntax::Method && member->name() == "main") return Method{member, &which};
-  }
-  return std::nullopt;
+  if (!which.methods_by_name.contains("main")) return std::nullopt;
+  return Method{which.methods_by_name.lower_bound("main")->second, &which};
 }
 
 /// The jcstress tests or, if there are none, the classes with `main`.
@@ -71,10 +70,7 @@ const Class& choose(Unit& unit, const ReadOptions& options) {
   }
   const std::string first =
       options.threads.empty() ? "" : options.threads.front().substr(0, options.threads.front().find('('));
-  const auto has_method = [&](const Class* it) {
-    return std::any_of(it->members.begin(), it->members.end(),
-                       [&](const Node* each) { return each->kind == Syntax::Method && each->name() == first; });
-  };
+  const auto has_method = [&](const Class* it) { return it->methods_by_name.contains(first); };
   const auto found = std::find_if(classes.begin(), classes.end(), has_method);
   return *unit.classes.complete(found == classes.end() ? classes.front() : *found);
 }

@@ -86,24 +86,25 @@ int Translator::bind(std::string_view name, const Type& type, const Val& value, 
   if (may_be_assigned) {
     out().store(local, value);
   } else {
-    out().locals[local].alias = Val{type, value.operand, false, value.object};
+    out().locals[local].alias = value.named_as(type);
   }
   return local;
 }
 
 void Translator::declare_locals(const Node& node) {
   const Node& declared = *node.find(Syntax::Type);
+  if (node.has_modifier("volatile")) refuse(node, "only a field can be volatile: no other thread sees a local");
   for (const Node* declarator : node.all(Syntax::Declarator)) {
     const std::string_view name = declarator->name();
     if (variables.contains(name))
       refuse(node, fmt::format("`{}` is a shared variable; a local needs another name", name));
-    const bool initialized = declarator->size() > 1 && declarator->back().kind != Syntax::Dimension;
     int local = 0;
-    if (initialized) {
+    if (has_initial_value(*declarator)) {
       const Node& given = declarator->back();
       const Val value = declared.text == "var" ? evaluate(given) : initial_value(given, type_of(declared, declarator));
       if (!frame.in_library()) name_object(value, name, nullptr);
       local = bind(name, value.type, value);
+      out().locals[local].has_initializer = true;
     } else {
       local = out().declare(std::string(name), type_of(declared, declarator));
       frame.locals.emplace_back(name, local);
@@ -169,7 +170,7 @@ Val Translator::take(int local) {
 Val Translator::switch_on(const Node& node, bool yields) {
   Val selector = out().snapshot(unboxed(evaluate(node[0]), node));
   if (selector.type.is_reference()) require_non_null(selector, node[0].text);
-  refuse_built_strings(selector, node);
+  selector = interned(selector, node);
   const std::vector<const Node*> cases = node.all(Syntax::Case);
   const int result = out().declare("", {});
   const auto locals = scope();

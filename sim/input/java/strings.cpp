@@ -9,27 +9,11 @@
 namespace fenceline::input::java {
 namespace {
 
-using Kind = jmm::Statement::Kind;
-
 constexpr std::size_t kMaxStringBytes = 65536;
 
 void append_literal(std::vector<Piece>& pieces, const std::string& text) {
   if (pieces.empty() || pieces.back().kind != Type::Void) pieces.emplace_back();
   pieces.back().text += text;
-}
-
-/// A Print for each value, or one alone.
-jmm::Body outputs_of(const std::vector<Piece>& pieces, int thread) {
-  std::string words;
-  jmm::Body outputs;
-  for (const Piece& piece : pieces) {
-    words += piece.text;
-    if (piece.kind == Type::Void || piece.thread != thread) continue;
-    outputs.push_back({.kind = Kind::Print, .a = Operand::of_register(static_cast<Register>(piece.where))});
-  }
-  if (outputs.empty()) outputs.push_back({.kind = Kind::Print});
-  outputs.front().b = Operand::of_constant(static_cast<Value>(std::hash<std::string>{}(words)));
-  return outputs;
 }
 
 }  // namespace
@@ -42,6 +26,7 @@ std::string Translator::literal_of(const Val& string, const Node& at) {
 
 void Translator::append_text(std::vector<Piece>& pieces, Val value, const Node& at, const std::string& format) {
   if (value.type.kind == Type::Void) refuse(at, "this has no value to print");
+  if (value.boxed != Type::Void) value = unboxed(value.named_as(library(box_name(value.boxed))), at);
   if (format.ends_with('f')) value = convert(value, {Type::Double}, at);
   if (format.ends_with('c')) value = convert(value, {Type::Char}, at, true);
   const auto has_own_text = [](const Object* object) {
@@ -119,53 +104,29 @@ Val Translator::string_of(std::vector<Piece> pieces, const Node& at) {
   return Val::of(object);
 }
 
-/// Equal literals are one object, so comparing addresses compares text; that does not hold for a built string.
-void Translator::refuse_built_strings(const Val& value, const Node& at) {
-  if (!value.type.is_reference()) return;
-  for (const Object* object : targets(value)) {
-    if (object->type.is("String") && !object->literal() && (value.is_constant() || object->held)) {
-      refuse(at, "a string that is built from values of other threads can be printed, but not compared or measured");
-    }
-  }
+Val Translator::copy_of_string(const Val& original, const Node& at) {
+  const std::string literal = literal_of(original, at);
+  Object& copy = allocate(original.type, kArrayHeaderBytes, at);
+  copy.text = {{literal}};
+  return Val::of(copy);
 }
 
-void Translator::print(std::vector<Piece> pieces) {
-  Print made{std::move(pieces)};
-  if (out().settling) return text.prints.push_back(std::move(made));
-  std::string shown;
-  for (const Piece& piece : made.pieces) {
-    const bool own = piece.kind != Type::Void && piece.thread == running_->index;
-    shown += piece.kind == Type::Void ? piece.text : "{" + (own ? out().thread.registers[piece.where] : "...") + "}";
+Val Translator::interned(Val value, const Node& at) {
+  if (!value.type.is_reference()) return value;
+  value.fresh = false;
+  for (const Object* object : targets(value)) {
+    if (!object->type.is("String")) continue;
+    const std::optional<std::string> literal = object->literal();
+    if (!literal && (value.is_constant() || object->held))
+      refuse(at, "a string that is built from values of other threads can be printed, but not compared or measured");
+    if (!literal || string(*literal).operand.constant == object->address) continue;
+    const int result = out().declare("", value.type);
+    out().branch(
+        {isa::Function::Equal, value.operand, Val::of(*object).operand}, [&] { out().store(result, string(*literal)); },
+        [&] { out().store(result, value); });
+    value = take(result);
   }
-  shown = fmt::format("print(\"{}\")", one_line(shown));
-  for (jmm::Statement& output : outputs_of(made.pieces, running_->index))
-    out().emit(std::move(output), std::exchange(shown, ""));
-  if (made.pieces.empty()) return;
-  wants_unrolling();
-  printers_.insert(running_->index);
-  if (printers_.size() > 1) heap.establish(knowledge_.prints_from_many_threads);
-
-  const auto unlisted = set_for_now(out().site.book_keeping, true);
-  const Register order = out().new_register("printed");
-  made.order = {"", Type::Int, running_->index, order};
-  const Code take_turn = [&] {
-    if (!knowledge_.prints_from_many_threads) return out().emit({.dst = order, .a = Operand::of_constant(1)});
-    const Place count = field_place({}, *library("PrintStream").of->field("lines"), "System.out");
-    const Operand turn = access({.kind = Kind::Update,
-                                 .mode = jmm::Mode::Internal,
-                                 .function = isa::Function::Add,
-                                 .a = Operand::of_constant(1)},
-                                count)
-                             .operand;
-    out().emit({.function = isa::Function::Add, .dst = order, .a = turn, .b = Operand::of_constant(1)});
-  };
-  if (kept_loops_.empty()) {
-    take_turn();
-  } else {
-    out().branch({isa::Function::Equal, Operand::of_register(order), {}}, take_turn,
-                 [&] { made.again = keep(Val::constant({Type::Boolean}, 1), "again"); });
-  }
-  text.prints.push_back(std::move(made));
+  return value;
 }
 
 }  // namespace fenceline::input::java

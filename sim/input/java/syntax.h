@@ -117,6 +117,10 @@ enum class Goal : std::uint8_t { File, Statements, Expression };
 /// Throws Error at a syntax error. The text starts on `first_line` of `file`; with 0 its nodes have no lines.
 std::unique_ptr<const Tree> parse(std::string text, Goal goal, const std::string& file, int first_line);
 
+inline bool has_initial_value(const Node& declarator) {
+  return declarator.size() > 1 && declarator.back().kind != Syntax::Dimension;
+}
+
 /// What follows the last dot.
 std::string_view simple_name(std::string_view dotted);
 /// The text with each run of white space cut to one blank.

@@ -52,11 +52,10 @@ void Translator::run_threads() {
       runner.body();
     });
     code.stop_settling();
+    if (!code.flow.reachable) continue;  // it always fails, or never ends
     for (Object* child : runner.starts) {
       const Place flag = thread_field(*child, "started");
-      const auto known = code.flow.cells.find(flag.touches.front());
-      if (!code.flow.reachable) break;
-      if (known != code.flow.cells.end() && known->second == kStarted) {
+      if (code.flow.knows(flag.touches.front(), kStarted)) {
         heap.cell(flag.touches.front()).frozen = kStarted;
         continue;
       }
@@ -80,6 +79,7 @@ Object& Translator::thread_object(Runner& runner) {
     });
     runner.object->name = runner.name;
     runner.object->started = runner.object->at_once = true;
+    heap.cell(thread_field(*runner.object, "started").touches.front()).initial = kStarted;
   }
   return *runner.object;
 }
@@ -99,7 +99,7 @@ void Translator::start_thread(Object& thread, const Node& at) {
   }
   const Place flag = thread_field(thread, "started");
   const Value address = flag.touches.front();
-  const auto twice = Operand::of_constant(out().flow.cells[address] == kStarted ? 1 : 0);
+  const auto twice = Operand::of_constant(out().flow.knows(address, kStarted) ? 1 : 0);
   raise_if({Function::NotEqual, twice, {}}, "IllegalThreadStateException", "");
   out().stop_settling();
   out().flow.cells[address] = kStarted;
@@ -130,8 +130,7 @@ void Translator::join_thread(Object& thread) {
   if (!thread.started || out().settling) return;
   heap.establish(thread.joined);
   const Place flag = thread_field(thread, "started");
-  const auto known = out().flow.cells.find(flag.touches.front());
-  const bool certain = thread.at_once || (known != out().flow.cells.end() && known->second == kStarted);
+  const bool certain = thread.at_once || out().flow.knows(flag.touches.front(), kStarted);
   const Operand state =
       certain ? Operand::of_constant(kStarted) : access({.kind = Kind::Read, .mode = Mode::Internal}, flag).operand;
   out().branch({Function::Equal, state, Operand::of_constant(kStarted)},

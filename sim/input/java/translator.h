@@ -75,7 +75,9 @@ enum class LoopPlan : std::uint8_t {
 struct Knowledge {
   Heap heap;
   std::map<const Node*, LoopPlan> loops;
+  std::set<const Class*> late_classes;  ///< those whose initialiser cannot be run ahead of their first use
   bool prints_from_many_threads = false;
+  bool threads_are_tasks = false;  ///< whether a Thread is ever held as something else, such as a Runnable
 };
 
 /// What is fixed for all passes.
@@ -118,7 +120,7 @@ class Translator {
     return set_for_now(site, node.line == 0 ? site : jmm::Site{node.line, one_line(text), {}, {}, site.constructs});
   }
 
-  // calls.cpp, objects.cpp
+  // calls.cpp, objects.cpp, statics.cpp
   Val invoke(const Method& method, const std::optional<Val>& self, std::vector<Val> arguments, const Node& at);
   Val construct(const Type& type, std::vector<Val> arguments, const Node& at);
   Val new_array(const Type& type, Value length, const Node& at);
@@ -199,6 +201,7 @@ class Translator {
   void throw_object(Object& exception);
   void raise_if(const Test& test, std::string_view exception, const std::string& message);
   void require_non_null(const Val& value, std::string_view what);
+  Val holds_monitor(const Val& monitor);
   void synchronize(const Val& monitor, const Node& at, const std::string& name, const Code& body);
 
   // expressions.cpp
@@ -236,6 +239,7 @@ class Translator {
   void write(const Place& place, const Val& value);
   Val access(jmm::Statement statement, const Place& place);
   std::optional<Value> foreseen(const Place& place);
+  Val may_be_written(const Place& place);
   int result_local(const Place& place);
   void name_object(const Val& value, std::string_view name, const Place* holder);
 
@@ -245,10 +249,20 @@ class Translator {
   Val new_arrays(const Type& type, const std::vector<Value>& lengths, const Node& at);
   void run_constructor(const Class& which, const Val& self, std::vector<Val> arguments, const Node& at);
   void initialize_fields(const Class& which, const Val& object, bool statics);
+
+  // statics.cpp
+  void initialize_ahead(const Class& which);
+  void initialize_on_first_use(const Class& which, const Object& mirror);
+  void run_static_initializers(const Class& which);
+  /// Says that an initialiser does something whose time matters.
+  void cannot_run_ahead();
+
+  // closures.cpp
   Val function_object(const Node& node);
   std::map<std::string_view, Val> captured_by(const Node& code);
   void capture(Object& object, int offset, const std::map<std::string_view, Val>& values);
   Val captured(const Val& closure, std::string_view name);
+  [[noreturn]] void refuse_captured(int local);
 
   // calls.cpp
   Val call(const Node& node);
@@ -279,17 +293,25 @@ class Translator {
   void append_as_it_is(std::vector<Piece>& pieces, const Val& value, const std::string& format = "");
   std::vector<Piece> format(const std::vector<Val>& arguments, const Node& at);
   Val string_of(std::vector<Piece> pieces, const Node& at);
+  Val copy_of_string(const Val& original, const Node& at);
+  /// A reference that is the same for strings with the same text.
+  Val interned(Val value, const Node& at);
+
+  // printing.cpp
   void print(std::vector<Piece> pieces);
-  void refuse_built_strings(const Val& value, const Node& at);
+  Piece take_turn(Register order);
 
   Knowledge& knowledge_;
   Runner set_up_;
   Runner* running_ = &set_up_;
   std::vector<Control> controls_;
   std::vector<const Node*> kept_loops_;  ///< around the code being emitted
-  std::set<const Class*> initialized_;
   std::map<const Class*, Object*> statics_;
-  std::string subject_;  ///< the receiver of the library method that the user called
+  std::set<const Class*> initializing_late_;
+  const Class* running_ahead_ = nullptr;  ///< the class whose initialiser is run as set-up, though threads have started
+  std::set<const Object*> made_ahead_;    ///< by that initialiser
+  std::set<const Node*> dispatched_;      ///< the library's virtual methods, or their lambdas, that are being inlined
+  std::string subject_;                   ///< the receiver of the library method that the user called
   std::set<int> printers_;
   int depth_ = 0;
   int nesting_ = 0;
@@ -298,6 +320,11 @@ class Translator {
   int joins_ = 0;
   std::size_t steps_ = 0;
 };
+
+/// How many passes of a loop of unknown length have what they print shown in full.
+inline constexpr int kPrintedPasses = 4;
+/// Whether the code prints more than fixed text, other than on the way out and, unless `at_times`, under an `if`.
+bool prints_values(const Node& code, bool at_times);
 
 /// Whether the code assigns to, increments or decrements something of this name.
 bool assigns(const Node& code, std::string_view name);

@@ -65,9 +65,7 @@ bool Class::extends(const Class* other) const {
 }
 
 const Field* Class::field(std::string_view wanted) const {
-  for (const Field& each : fields) {
-    if (each.name == wanted) return &each;
-  }
+  if (const auto own = fields_by_name.find(wanted); own != fields_by_name.end()) return own->second;
   for (const auto& [parent, type] : parents) {
     const Field* found = parent->field(wanted);
     // The library's private fields must not hide the user's names.
@@ -80,9 +78,8 @@ const Field* Class::field(std::string_view wanted) const {
 
 std::vector<Method> Class::methods(std::string_view wanted) const {
   std::vector<Method> found;
-  for (const Node* member : members) {
-    if (member->kind == Syntax::Method && member->name() == wanted) found.push_back({member, this});
-  }
+  for (auto [each, last] = methods_by_name.equal_range(wanted); each != last; ++each)
+    found.push_back({each->second, this});
   for (const auto& [parent, type] : parents) {
     const std::vector<Method> inherited = parent->methods(wanted);
     found.insert(found.end(), inherited.begin(), inherited.end());

@@ -1,5 +1,6 @@
 #include "sim/input/litmus/x86_operands.h"
 
+#include <algorithm>
 #include <array>
 
 #include "models/isa/evaluate.h"
@@ -32,6 +33,7 @@ constexpr std::array<std::array<std::string_view, kWidths.size()>, 16> kRegister
     {"r15", "r15d", "r15w", "r15b"},
 }};
 constexpr isa::Register kRegistersOf32Bits = 8;
+constexpr const char* kOperandOrder = "; an X86 test writes `MOV [x],$1`, and an X86_64 test `movl $1,(x)`";
 
 constexpr std::pair<std::string_view, Relation> kRelations[] = {
     {"e", Relation::Equal},       {"z", Relation::Equal},    {"l", Relation::Less},
@@ -80,6 +82,14 @@ Operands::Operands(Assembler& assembler, std::size_t count, std::optional<Type> 
   as_.expect_arguments(count, count);
   const auto& arguments = as_.statement().arguments;
   const bool destination_last = &as_.context.architecture == &kAmd64;
+  const auto is_bare_register = [&](const Argument& it) {
+    return !it.is_memory() && !it.name.starts_with('%') && as_.context.find_register(it.name);
+  };
+  // Read the other way round, a load would be a store.
+  if (destination_last && as_.statement().text.find('[') != std::string_view::npos &&
+      std::ranges::any_of(arguments, is_bare_register)) {
+    as_.fail(std::string("this is Intel's syntax") + kOperandOrder);
+  }
   destination = place_of(destination_last ? arguments.back() : arguments.front(), suffix);
   if (count == 2) source = place_of(destination_last ? arguments.front() : arguments.back(), suffix);
   if (destination.is_memory && source.is_memory) as_.fail("only one operand may be an address");
@@ -140,7 +150,7 @@ void Operands::write(const Place& place, Operand value) const {
     store.a = value;
     return as_.emit(store);
   }
-  if (!place.operand.is_register()) as_.fail("a number cannot be the destination");
+  if (!place.operand.is_register()) as_.fail(std::string("a number cannot be the destination") + kOperandOrder);
   if (isa::bits_of(type) >= 32) {
     if (value != place.operand) as_.compute(place.operand.reg, Function::First, type, value);
     return;

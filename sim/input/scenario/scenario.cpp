@@ -22,11 +22,24 @@ struct Body {
   std::shared_ptr<const java::Tree> code;
 };
 
-std::vector<Body> read_bodies(const Yaml& section, int given_copies) {
+/// YAML joins the lines of any text that does not start with `|`, and a comment would then hide the code after it.
+void refuse_joined_comments(const Yaml& code, std::string_view file_contents) {
+  const std::string_view text = code.text();
+  std::size_t in_file = 0;
+  for (std::size_t at = text.find("//"); at != std::string_view::npos; at = text.find("//", text.find('\n', at))) {
+    const std::string_view comment = text.substr(at, text.find('\n', at) - at);
+    in_file = file_contents.find(comment, in_file);
+    if (in_file == std::string_view::npos)
+      code.fail("YAML joins these lines, so a // comment hides the code after it; put `|` before the code");
+  }
+}
+
+std::vector<Body> read_bodies(const Yaml& section, std::string_view file_contents, int given_copies) {
   std::vector<Body> bodies;
   for (const auto& [key, spec] : section.entries()) {
     if (spec.is_map()) spec.allow_keys(names_of(kThreadKeys));
     const Yaml code = spec.is_map() ? spec.at("code") : spec;
+    if (!code.is_null()) refuse_joined_comments(code, file_contents);
     const std::shared_ptr<const java::Tree> tree =
         java::parse(code.is_null() ? "" : code.text(), java::Goal::Statements, code.file(), code.text_line());
     const auto copies = spec.is_map() ? spec.find("copies") : std::nullopt;
@@ -70,8 +83,9 @@ std::vector<std::pair<std::string, Piece>> shown_locals(Translator& translator, 
   return shown;
 }
 
-std::unique_ptr<JavaSource> translate_threads(const Yaml& root, const std::set<std::string>& wanted, int copies) {
-  const std::vector<Body> bodies = read_bodies(root.at("threads"), copies);
+std::unique_ptr<JavaSource> translate_threads(const Yaml& root, const Text& text, const std::set<std::string>& wanted,
+                                              int copies) {
+  const std::vector<Body> bodies = read_bodies(root.at("threads"), text.contents, copies);
   std::vector<std::string> names;
   for (const Body& body : bodies) {
     if (std::count(names.begin(), names.end(), body.name) > 0)
@@ -152,7 +166,7 @@ std::unique_ptr<Source> read_scenario(Text text, const ReadOptions& options) {
   if (program && (root.find("threads") || root.find("variables")))
     program->fail("`program` takes the place of `variables` and `threads`");
   auto source = program ? java::read_java_program(scenario::program_text(*program), options, wanted)
-                        : scenario::translate_threads(root, wanted, options.copies);
+                        : scenario::translate_threads(root, text, wanted, options.copies);
   const auto condition_of = [&](const Yaml& it) { return source->condition_at(it.text(), it.file(), it.text_line()); };
   for (const auto& [kind, condition] : expectations) source->expectations.push_back({kind, condition_of(condition)});
   if (show) source->show = condition_of(*show);

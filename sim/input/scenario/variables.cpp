@@ -8,6 +8,7 @@
 #include "models/isa/evaluate.h"
 #include "sim/input/error.h"
 #include "sim/input/scenario/keys.h"
+#include "sim/input/suggestion.h"
 
 namespace fenceline::input::scenario {
 namespace {
@@ -24,6 +25,7 @@ constexpr int kMaxCells = 65536;
 void read_values(const Yaml& value, const std::optional<Yaml>& type, Variable& variable) {
   variable.is_array = value.is_list();
   const std::vector<Yaml> items = value.items();
+  if (value.is_null()) value.fail(fmt::format("{} needs a starting value, such as 0", value.path()));
   if (items.empty() || items.size() > kMaxLength)
     value.fail(fmt::format("{} needs 1 to {} values", value.path(), kMaxLength));
   const auto is_boolean = [](const Yaml& it) { return it.text().find_first_of("tTfF") == 0; };
