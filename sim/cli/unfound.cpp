@@ -1,6 +1,7 @@
 #include "sim/cli/unfound.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "models/jmm/jit/jit.h"
 
@@ -26,10 +27,11 @@ bool keeps_promises_of_java(const input::Machine& machine) {
 
 /// Whether the search has this outcome, or one that no condition can tell from it.
 bool has_found(const Exploration& found, const input::Source& source, const isa::Outcome& outcome) {
-  const auto namesakes = std::ranges::equal_range(found.outcomes, source.id_of(outcome), {}, &Reached::id);
+  const std::string id = source.id_of(outcome);
+  const auto namesake = std::ranges::lower_bound(found.outcomes, id, {}, &Reached::id);
+  if (namesake == found.outcomes.end() || namesake->id != id) return false;
   const auto is_same = [&outcome](const Reached& each) { return each.outcome.same_as(outcome); };
-  return !namesakes.empty() &&
-         (source.is_java_file || is_same(namesakes.front()) || std::ranges::any_of(found.twins, is_same));
+  return source.is_java_file || is_same(*namesake) || std::ranges::any_of(found.twins, is_same);
 }
 
 }  // namespace
