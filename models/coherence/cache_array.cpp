@@ -1,21 +1,18 @@
 #include "models/coherence/cache_array.h"
 
+#include <bit>
 #include <random>
 
 namespace fenceline::coherence {
-namespace {
-
-constexpr std::uint64_t kNeverFilled = ~std::uint64_t{0};
-
-}  // namespace
 
 void CacheArray::reset(const Geometry& geometry, std::uint64_t seed) {
   if (tags_.empty() || geometry != geometry_) {
     geometry_ = geometry;
     sets_ = geometry.sets();
+    set_mask_ = std::has_single_bit(sets_) ? static_cast<Frame>(sets_ - 1) : 0;
     ways_ = static_cast<Frame>(geometry.ways);
     tags_.assign(geometry.lines(), kNeverFilled);
-    states_.assign(frames(), kInvalid);
+    states_.assign(frames() + 1, kInvalid);
     stamps_.assign(frames(), 0);
     index_ = {};
     order_ = {};
@@ -39,37 +36,21 @@ CacheArray::Frame CacheArray::find_in_index(Line line) const {
   return frame == nullptr ? kAbsent : *frame;
 }
 
-CacheArray::Frame CacheArray::victim(Line line) {
-  const Frame first = set_of(line) * ways_;
-  Frame oldest = first;
-  if (is_wide()) {
-    oldest = order_.oldest(head_of(first));
-  } else {
-    for (Frame frame = first + 1; frame < first + ways_; ++frame) {
-      oldest = stamps_[frame] < stamps_[oldest] ? frame : oldest;
-    }
-  }
-  if (geometry_.replacement != Replacement::Random || states_[oldest] == kInvalid) return oldest;
+CacheArray::Frame CacheArray::random_way() {
   random_ = std::minstd_rand(random_)();
-  return first + static_cast<Frame>((random_ >> 8) % ways_);
+  return static_cast<Frame>((random_ >> 8) % ways_);
 }
 
-void CacheArray::fill(Frame frame, Line line) {
-  if (tags_[frame] == kNeverFilled) used_.push_back(frame);
-  tags_[frame] = static_cast<std::uint64_t>(line) | kInvalidTag;
-}
+void CacheArray::note_used(Frame frame) { used_.push_back(frame); }
 
-void CacheArray::flip_validity(Frame frame) {
-  tags_[frame] ^= kInvalidTag;
-  if (states_[frame] == kInvalid) {
-    make_newest(frame);
-    if (is_wide()) index_[line(frame)] = frame;
-    return;
+void CacheArray::reindex(Frame frame, bool is_valid) {
+  if (is_valid) {
+    index_[line(frame)] = frame;
+    order_.make_newest(head_of(frame), frame);
+  } else {
+    index_.erase(line(frame));
+    order_.make_oldest(head_of(frame), frame);
   }
-  stamps_[frame] = 0;
-  if (!is_wide()) return;
-  index_.erase(line(frame));
-  order_.make_oldest(head_of(frame), frame);
 }
 
 }  // namespace fenceline::coherence

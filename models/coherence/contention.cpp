@@ -10,28 +10,6 @@ constexpr std::size_t kBytesBesideHistory = 80;  ///< in the index and the alloc
 
 }  // namespace
 
-void Contention::History::add_uses(int core, SpotSet read, SpotSet written, SpotSet news) {
-  Party& own = party(core);
-  own.read |= read;
-  own.written |= written;
-  if (news == 0 || lost_ == 0) return;
-  for (Party& other : parties_) other.missed |= news;
-}
-
-void Contention::History::invalidate(int core) {
-  ++invalidations_;
-  lost_ |= core_bit(core);
-  party(core).missed = 0;
-}
-
-std::optional<bool> Contention::History::regain(int core, Spot spot) {
-  if ((lost_ & core_bit(core)) == 0) return std::nullopt;
-  lost_ &= ~core_bit(core);
-  const bool is_true = ((party(core).missed >> spot) & 1) != 0;
-  ++(is_true ? true_misses_ : false_misses_);
-  return is_true;
-}
-
 Contention::History* Contention::join(Line line, int core) {
   History* const* const place = places_.find(line);
   History* history = place == nullptr ? nullptr : *place;

@@ -9,6 +9,9 @@
 
 namespace fenceline::coherence {
 
+/// A hash, of which the high bits are the good ones.
+constexpr std::uint64_t spread(Line line) { return static_cast<std::uint64_t>(line) * 0x9e3779b97f4a7c15ULL; }
+
 /// A flat hash map, since a miss makes several lookups and a node-based map would cost more than the rest of it.
 /// Adding or erasing an entry may move the others.
 template <class Value>
@@ -54,13 +57,13 @@ class LineMap {
     Value value{};
   };
 
-  std::size_t home_of(Line line) const { return (static_cast<std::uint64_t>(line) * 0x9e3779b97f4a7c15ULL) >> shift_; }
+  std::size_t home_of(Line line) const { return spread(line) >> shift_; }
   std::size_t place_of(Line line) const {
     std::size_t place = home_of(line);
     while (slots_[place].line != line && slots_[place].line != kFree) place = (place + 1) & mask_;
     return place;
   }
-  void grow() {
+  [[gnu::noinline]] void grow() {
     const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(slots_.size() * 2));
     mask_ = slots_.size() - 1;
     --shift_;

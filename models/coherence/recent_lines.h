@@ -7,19 +7,26 @@
 
 namespace fenceline::coherence {
 
-/// The lines that a core used last: what a fully associative LRU cache would hold.
+/// The lines that a core used last: what a fully associative LRU cache would hold. Its index chains the places
+/// themselves, since a LineMap for each of 64 cores would not fit the host's caches.
 class RecentLines {
  public:
   using Place = UseOrder::Item;
 
-  explicit RecentLines(std::size_t capacity) : capacity_(capacity) { order_.add(); }
+  explicit RecentLines(std::size_t capacity)
+      : capacity_(capacity),
+        chains_(std::bit_ceil(capacity) * (capacity <= kFewLines ? 4 : 1), kHead),
+        shift_(64 - std::countr_zero(chains_.size())) {
+    order_.add();
+  }
 
   /// Where the line is, or else a place at which it is not.
   Place find(Line line) const {
-    const Place* const place = places_.find(line);
-    return place == nullptr ? kHead : *place;
+    Place place = chains_[spread(line) >> shift_];
+    while (!holds(place, line) && nodes_[place].next != kHead) place = nodes_[place].next;
+    return place;
   }
-  bool holds(Place place, Line line) const { return lines_[place] == line; }
+  bool holds(Place place, Line line) const { return nodes_[place].line == line; }
 
   /// `place` is what `find` or the last use of the line gave, and is brought up to date.
   void use(Line line, Place& place) {
@@ -29,23 +36,34 @@ class RecentLines {
 
  private:
   static constexpr Place kHead = 0;
+  static constexpr std::size_t kFewLines = 1 << 14;  ///< up to which chains can afford to be mostly empty
+  struct Node {
+    Line line{~std::uint64_t{0}};  ///< the head has none
+    Place next = kHead;            ///< in its chain
+  };
+
+  Place& chain_of(Line line) { return chains_[spread(line) >> shift_]; }
 
   [[gnu::noinline]] Place admit(Line line) {
     Place place = order_.oldest(kHead);
-    if (places_.size() < capacity_) {
+    if (nodes_.size() <= capacity_) {
       place = order_.add();
-      lines_.emplace_back();
+      nodes_.emplace_back();
     } else {
-      places_.erase(lines_[place]);
+      Place* link = &chain_of(nodes_[place].line);
+      while (*link != place) link = &nodes_[*link].next;
+      *link = nodes_[place].next;
     }
-    lines_[place] = line;
-    return places_[line] = place;
+    nodes_[place].line = line;
+    nodes_[place].next = std::exchange(chain_of(line), place);
+    return place;
   }
 
   std::size_t capacity_;
-  std::vector<Line> lines_{Line{~std::uint64_t{0}}};  ///< by place; the head has no line
+  std::vector<Place> chains_;  ///< the first place of each
+  int shift_;
+  std::vector<Node> nodes_ = std::vector<Node>(1);  ///< by place
   UseOrder order_;
-  LineMap<Place> places_;
 };
 
 }  // namespace fenceline::coherence

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <utility>
 
 #include "models/coherence/line_map.h"
 
@@ -21,9 +22,12 @@ void for_each_core(CoreSet cores, Visit visit) {
 /// Which caches hold each line. It changes no result, and spares the simulator asking those that do not.
 class Sharers {
  public:
-  CoreSet of(Line line) const {
-    const CoreSet* const cores = holders_.find(line);
-    return cores == nullptr ? 0 : *cores;
+  /// Calls `snoop(core)`, which returns whether that core keeps its copy, for every holder but the one that asks.
+  template <class Snoop>
+  void ask(Line line, int asker, Snoop snoop) {
+    CoreSet& holders = holders_[line];
+    for_each_core(std::exchange(holders, core_bit(asker)) & ~core_bit(asker),
+                  [&](int core) { holders |= CoreSet{snoop(core)} << core; });
   }
   void add(Line line, int core) { holders_[line] |= core_bit(core); }
   void remove(Line line, int core) {

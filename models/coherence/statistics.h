@@ -36,7 +36,11 @@ class Statistics {
     shadow.used[writes ? 1 : 0] |= SpotSet{1} << spot;
     core.recent.use(copy.line, shadow.place);
   }
-  void requested(int core, Trigger bus);
+  void requested(int core, Trigger bus) {
+    static constexpr std::array kCounts{&Counters::bus_reads, &Counters::bus_read_exclusives, &Counters::upgrades,
+                                        &Counters::updates};
+    ++(counters(core).*kCounts[static_cast<std::size_t>(bus) - static_cast<std::size_t>(Trigger::BusRd)]);
+  }
   /// `supplies` if this is the cache that sends the line.
   void snooped(const Copy& copy, Trigger bus, const Transition& row, bool supplies);
   void evicted(const Copy& copy, bool is_dirty);
@@ -46,7 +50,12 @@ class Statistics {
   /// The line is there from the start.
   void preloaded(const Copy& copy, bool is_shared);
   /// The core's own transaction has ended.
-  void granted(const Copy& copy, Trigger bus, bool was_shared, bool is_writable);
+  void granted(const Copy& copy, Trigger bus, bool was_shared, bool is_writable) {
+    Core& core = cores_[copy.core];
+    core.shadows[copy.frame].is_shared = was_shared && !is_writable;
+    // The access that takes a line from others is the last to find it shared.
+    core.counters.shared_accesses += count(was_shared && is_writable && bus != Trigger::BusUpd);
+  }
 
   Summary finish() &&;
 
@@ -54,10 +63,19 @@ class Statistics {
   /// What is known of the copy in a frame.
   struct Shadow {
     Line line{};
-    std::array<SpotSet, 2> used{};  ///< read and written, and not yet in the line's history
-    SpotSet written_earlier = 0;    ///< likewise, but seen by a snoop, and so by whoever loses the line later
+    std::array<SpotSet, 2> used{};           ///< read and written, and not yet in the line's history
+    SpotSet written_earlier = 0;             ///< likewise, but seen by a snoop, and so by whoever loses the line later
+    Contention::History* history = nullptr;  ///< once the core is known to be a party to it
     RecentLines::Place place = 0;
     bool is_shared = false;
+
+    // Field by field: a copy of the whole would wait for the stores that have just built it.
+    void take(Line new_line, Contention::History* its_history) {
+      line = new_line;
+      used = {};
+      written_earlier = 0;
+      history = its_history;
+    }
   };
   struct Core {
     std::array<Counters::Count, 2> accesses{};  ///< reads and writes, where no branch is needed to count them
@@ -66,10 +84,22 @@ class Statistics {
     Counters counters;
   };
 
-  Counters::Count& cause_of_miss(const Copy& copy, Spot spot);
+  /// Of a miss that no peer caused.
+  Counters::Count& cause_of_own_miss(const Copy& copy);
   /// Notes that the core has had the line, and returns whether that is known from before.
   bool note_held(const Copy& copy);
-  void hand_over(int core, Shadow& shadow, Contention::History* history);
+  /// For a snooped copy that has none. A line gets its history when a copy of it is first lost or updated.
+  void find_history(const Copy& copy, bool is_lost, bool is_updated);
+  /// As the copy leaves the cache of its own accord, or the run ends.
+  void close(int core, Shadow& shadow);
+  static void hand_over(int core, Shadow& shadow) {
+    const SpotSet news = std::exchange(shadow.used[1], 0);
+    shadow.written_earlier |= news;
+    if (shadow.history == nullptr) return;
+    shadow.history->add_uses(core, {.read = shadow.used[0], .written = shadow.written_earlier, .place = shadow.place},
+                             news);
+    shadow.used[0] = shadow.written_earlier = 0;
+  }
 
   Geometry geometry_;
   std::vector<Core> cores_;
@@ -77,5 +107,45 @@ class Statistics {
   bool has_forgotten_ = false;
   Contention contention_;
 };
+
+// These two are in the header since a trace with heavy sharing spends most of its time in them.
+
+inline void Statistics::snooped(const Copy& copy, Trigger bus, const Transition& row, bool supplies) {
+  Counters& own = counters(copy.core);
+  Shadow& shadow = cores_[copy.core].shadows[copy.frame];
+  const bool is_lost = row.next == kInvalid;
+  const bool is_updated = bus == Trigger::BusUpd && !is_lost;
+  own.interventions += count(row.intervention);
+  own.invalidations += count(is_lost);
+  own.updates_received += count(is_updated);
+  own.writebacks += count(row.write_back);
+  // Memory takes a supplied line as it goes by.
+  own.bus_bytes += count(row.write_back && !supplies) * static_cast<unsigned>(geometry_.line);
+  shadow.is_shared = true;
+  if (shadow.history == nullptr) [[unlikely]]
+    find_history(copy, is_lost, is_updated);
+  // Also for a read: whoever lost this line may be about to ask what has been written since.
+  hand_over(copy.core, shadow);
+  if (shadow.history != nullptr) shadow.history->snooped(copy.core, is_lost, is_updated);
+}
+
+inline void Statistics::filled(const Copy& copy, Spot spot, bool writes, bool from_cache) {
+  Core& core = cores_[copy.core];
+  Counters& own = core.counters;
+  own.read_misses += count(!writes);
+  own.write_misses += count(writes);
+  own.cache_to_cache += count(from_cache);
+  Shadow& shadow = core.shadows[copy.frame];
+  shadow.take(copy.line, contention_.find(copy.line, copy.core));
+  if (shadow.history != nullptr && shadow.history->has_lost(copy.core)) {
+    const auto [is_true, place] = shadow.history->regain(copy.core, spot);
+    own.true_sharing_misses += count(is_true);
+    own.false_sharing_misses += count(!is_true);
+    shadow.place = place;
+  } else {
+    shadow.place = core.recent.find(copy.line);
+    ++cause_of_own_miss(copy);
+  }
+}
 
 }  // namespace fenceline::coherence

@@ -38,6 +38,7 @@ class UntimedCaches {
   /// Puts a copy in a cache that has none.
   void preload(int core, Line line, State state) {
     const Copy copy = allocate(core, line);
+    sharers_.add(line, core);
     arrays_[core].set_state(copy.frame, state);
     observer_.preloaded(copy, !protocol_.is_writable(state));
   }
@@ -75,17 +76,17 @@ class UntimedCaches {
   }
 
   Answer broadcast(const Copy& asker, Trigger bus) {
-    const CoreSet peers = sharers_.of(asker.line) & ~core_bit(asker.core);
-    Answer answer{.is_shared = peers != 0};
-    for_each_core(peers, [&](int core) {
+    Answer answer;
+    sharers_.ask(asker.line, asker.core, [&](int core) {
       CacheArray& array = arrays_[core];
       const Copy copy{core, array.find(asker.line), asker.line};
       const Transition& row = protocol_.on(array.state(copy.frame), bus);
       if (!row.defined) throw MissingRow(protocol_, array.state(copy.frame), bus);
       observer_.snooped(copy, bus, row, row.supply && !answer.is_supplied);
+      answer.is_shared = true;
       answer.is_supplied |= row.supply;
       array.set_state(copy.frame, row.next);
-      if (row.next == kInvalid) sharers_.remove(copy.line, core);
+      return row.next != kInvalid;
     });
     return answer;
   }
@@ -95,7 +96,6 @@ class UntimedCaches {
     const auto frame = array.victim(line);
     if (array.state(frame) != kInvalid) evict_frame(core, frame);
     array.fill(frame, line);
-    sharers_.add(line, core);
     return {core, frame, line};
   }
 

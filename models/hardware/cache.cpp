@@ -16,8 +16,12 @@ constexpr auto kAbsent = coherence::CacheArray::kAbsent;
 
 Trigger trigger_of(const Access& access) { return access.writes ? Trigger::Write : Trigger::Read; }
 coherence::Spot spot_of(std::uint32_t slot) { return slot % 64; }
-bool is_wanted(const Access& access) {
-  return access.is_firm || access.requester == nullptr || access.requester->still_wants(access);
+bool is_wanted(const Access& access) { return access.requester == nullptr || access.requester->still_wants(access); }
+
+/// std::erase_if unrolls its loop, which costs more than the one or two accesses that there usually are.
+template <class Predicate>
+void erase_where(std::vector<Access>& accesses, Predicate goes) {
+  accesses.erase(std::ranges::remove_if(accesses, goes).begin(), accesses.end());
 }
 
 }  // namespace
@@ -42,7 +46,7 @@ void Cache::reset(std::uint64_t seed) {
 void Cache::preload(Line line, coherence::State state, const LineData& data) {
   Frame frame = array_.find(line);
   if (frame == kAbsent) frame = allocate(line, data);
-  change_state(frame, state, Trigger::None);
+  change_state(frame, state, Trigger::None, true);
   if (world_.statistics != nullptr) world_.statistics->preloaded({core_, frame, line}, !protocol().is_writable(state));
 }
 
@@ -87,7 +91,7 @@ bool Cache::try_hit(const Access& access, LoadSource source) {
   const Frame frame = array_.find(access.word.line);
   const Transition& row = protocol().on(array_.state(frame), trigger_of(access));
   if (row.bus != Trigger::None) return false;
-  if (row.next != array_.state(frame)) change_state(frame, row.next, trigger_of(access));
+  change_state(frame, row.next, trigger_of(access));
   perform(access, frame, source);
   return true;
 }
@@ -112,38 +116,40 @@ void Cache::perform(const Access& access, Frame frame, LoadSource source) {
     world_.statistics->accessed({core_, frame, access.word.line}, spot_of(access.word.slot), access.writes);
   }
   if (access.requester == nullptr) return;
-  // The lines of an address trace have no slots.
   isa::Value none = 0;
-  access.requester->perform(access, values_.empty() ? none : values_[first_value(frame) + access.word.slot], source);
+  access.requester->perform(access, runs_program() ? values_[first_value(frame) + access.word.slot] : none, source);
 }
 
 // The bus's side
 
-bool Cache::waits_for(Line line) const {
-  return std::any_of(misses_.begin(), misses_.end(), [line](const Access& each) { return each.word.line == line; });
+const Access* Cache::miss_of(Line line) const {
+  const auto found = std::ranges::find_if(misses_, [line](const Access& each) { return each.word.line == line; });
+  return found == misses_.end() ? nullptr : &*found;
 }
 
 void Cache::drop_unwanted_misses() {
-  std::erase_if(misses_, [](const Access& access) { return !is_wanted(access); });
+  if (runs_program()) erase_where(misses_, [](const Access& access) { return !is_wanted(access); });
 }
 
-[[gnu::flatten]] std::optional<Line> Cache::wanted_line() {
+[[gnu::flatten]] const Access* Cache::next_miss() {
   drop_unwanted_misses();
-  if (outstanding_ >= world_.config->cache.misses) return std::nullopt;
-  if (favoured_ && !waits_for(*favoured_)) favoured_.reset();
-  if (favoured_) return bus->is_busy(*favoured_) ? std::nullopt : favoured_;
-  const auto miss = std::find_if(misses_.begin(), misses_.end(),
-                                 [this](const Access& each) { return !bus->is_busy(each.word.line); });
-  return miss == misses_.end() ? std::nullopt : std::optional(miss->word.line);
+  if (outstanding_ >= world_.config->cache.misses) return nullptr;
+  if (const Access* const miss = favoured_ ? miss_of(*favoured_) : nullptr) {
+    return bus->must_wait(core_, *favoured_) ? nullptr : miss;
+  }
+  favoured_.reset();
+  for (const Access& miss : misses_) {
+    if (!bus->must_wait(core_, miss.word.line)) return &miss;
+  }
+  return nullptr;
 }
 
 [[gnu::flatten]] bool Cache::begin(Transaction& transaction) {
   const Line line = transaction.line;
   drop_unwanted_misses();
-  const auto miss =
-      std::find_if(misses_.begin(), misses_.end(), [line](const Access& each) { return each.word.line == line; });
-  if (miss == misses_.end()) return false;
-  queue->apply(line);
+  const Access* const miss = miss_of(line);
+  if (miss == nullptr) return false;
+  if (runs_program()) queue->apply(line);
   const Frame frame = array_.find(line);
   transaction.cause = trigger_of(*miss);
   transaction.slot = miss->word.slot;
@@ -155,18 +161,18 @@ void Cache::drop_unwanted_misses() {
   if (transaction.kind == Trigger::BusUpd) {
     // An update carries the new value, so the write comes first; nothing can look between the two.
     const Access access = *miss;
-    misses_.erase(miss);
+    misses_.erase(misses_.begin() + (miss - misses_.data()));
     perform_owed(access, frame, transaction);
     transaction.data.assign(data_of(frame).begin(), data_of(frame).end());
   }
   return true;
 }
 
-[[gnu::flatten]] void Cache::snoop(Transaction& transaction) {
+[[gnu::flatten]] bool Cache::snoop(Transaction& transaction) {
   // A watched line counts as held, or the peer could take it as Exclusive and later write it unseen.
-  transaction.is_shared |= watcher->snoop(transaction.line, transaction.kind != Trigger::BusRd);
+  if (runs_program()) transaction.is_shared |= watcher->snoop(transaction.line, transaction.kind != Trigger::BusRd);
   const Frame frame = array_.find(transaction.line);
-  if (frame == kAbsent) return;
+  if (frame == kAbsent) return false;
   const coherence::State state = array_.state(frame);
   const Transition& row = protocol().on(state, transaction.kind);
   if (!row.defined) throw coherence::MissingRow(protocol(), state, transaction.kind);
@@ -175,15 +181,17 @@ void Cache::drop_unwanted_misses() {
   if (world_.statistics != nullptr) {
     world_.statistics->snooped({core_, frame, transaction.line}, transaction.kind, row, supplies);
   }
-  if (supplies) {
-    transaction.supplier = core_;
-    transaction.data.assign(data_of(frame).begin(), data_of(frame).end());
-  }
+  transaction.supplier = supplies ? core_ : transaction.supplier;
   if (row.write_back) write_back(frame, false);
   const bool is_updated = transaction.kind == Trigger::BusUpd && row.next != kInvalid;
-  if (is_updated) std::copy(transaction.data.begin(), transaction.data.end(), data_of(frame).begin());
-  if (row.next == kInvalid && protocol().is_shared(state)) queue->offer(transaction.line, data_of(frame));
-  if (row.next != state || is_updated) change_state(frame, row.next, transaction.kind);
+  if (runs_program()) {
+    const std::span<isa::Value> data = data_of(frame);
+    if (supplies) transaction.data.assign(data.begin(), data.end());
+    if (is_updated) std::ranges::copy(transaction.data, data.begin());
+    if (row.next == kInvalid && protocol().is_shared(state)) queue->offer(transaction.line, data);
+  }
+  change_state(frame, row.next, transaction.kind, is_updated);
+  return row.next != kInvalid;
 }
 
 [[gnu::flatten]] void Cache::complete(const Transaction& transaction) {
@@ -192,7 +200,7 @@ void Cache::drop_unwanted_misses() {
   const bool is_fill = frame == kAbsent;
   if (is_fill) frame = allocate(transaction.line, transaction.data);
   const coherence::State next = transaction.is_shared ? transaction.row->next_shared : transaction.row->next;
-  if (next != array_.state(frame)) change_state(frame, next, transaction.cause);
+  change_state(frame, next, transaction.cause);
   if (coherence::Statistics* const statistics = world_.statistics) {
     const coherence::Copy copy{core_, frame, transaction.line};
     const bool writes = transaction.cause == Trigger::Write;
@@ -216,7 +224,7 @@ void Cache::perform_waiting(const Transaction& transaction, Frame frame) {
   const bool writes = transaction.cause == Trigger::Write;
   // The transaction has paid for one access, even if the table would have a second like it use the bus again.
   bool is_owed = transaction.kind != Trigger::BusUpd && !transaction.row->again;
-  std::erase_if(misses_, [&](const Access& access) {
+  erase_where(misses_, [&](const Access& access) {
     if (access.word.line != transaction.line) return false;
     if (!is_wanted(access)) return true;
     if (access.writes != writes || !std::exchange(is_owed, false)) return try_hit(access, LoadSource::Miss);
@@ -236,12 +244,12 @@ Cache::Frame Cache::allocate(Line line, const LineData& data) {
   const Frame frame = array_.victim(line);
   if (array_.state(frame) != kInvalid) {
     const bool writes_take_two_turns = protocol().on(kInvalid, Trigger::Write).again;
-    if (writes_take_two_turns && !favoured_ && waits_for(array_.line(frame))) favoured_ = array_.line(frame);
+    if (writes_take_two_turns && !favoured_ && miss_of(array_.line(frame)) != nullptr) favoured_ = array_.line(frame);
     evict_frame(frame);
   }
   array_.fill(frame, line);
   if (world_.sharers != nullptr) world_.sharers->add(line, core_);
-  std::copy(data.begin(), data.end(), data_of(frame).begin());
+  if (runs_program()) std::ranges::copy(data, data_of(frame).begin());
   return frame;
 }
 
@@ -249,6 +257,7 @@ void Cache::evict_frame(Frame frame) {
   const bool is_dirty = protocol().is_dirty(array_.state(frame));
   if (world_.statistics != nullptr) world_.statistics->evicted({core_, frame, array_.line(frame)}, is_dirty);
   if (is_dirty) write_back(frame, true);
+  if (world_.sharers != nullptr) world_.sharers->remove(array_.line(frame), core_);
   change_state(frame, kInvalid, Trigger::Evict);
 }
 
@@ -257,19 +266,20 @@ void Cache::write_back(Frame frame, bool is_eviction) {
   world_.emit(core_, [&] {
     return Event{.kind = EventKind::WriteBack, .line = array_.line(frame), .values = {data.begin(), data.end()}};
   });
-  bus->write_back(array_.line(frame), data, is_eviction);
+  if (runs_program() || is_eviction) bus->write_back(array_.line(frame), data, is_eviction);
 }
 
-void Cache::change_state(Frame frame, coherence::State to, Trigger trigger) {
-  world_.emit(core_, [&] {
-    return Event{.kind = EventKind::State,
-                 .line = array_.line(frame),
-                 .trigger = trigger,
-                 .from = array_.state(frame),
-                 .to = to,
-                 .values = {data_of(frame).begin(), data_of(frame).end()}};
-  });
-  if (to == kInvalid && world_.sharers != nullptr) world_.sharers->remove(array_.line(frame), core_);
+void Cache::change_state(Frame frame, coherence::State to, Trigger trigger, bool has_new_values) {
+  if (world_.listener != nullptr && (to != array_.state(frame) || has_new_values)) {
+    world_.tell(core_, [&] {
+      return Event{.kind = EventKind::State,
+                   .line = array_.line(frame),
+                   .trigger = trigger,
+                   .from = array_.state(frame),
+                   .to = to,
+                   .values = {data_of(frame).begin(), data_of(frame).end()}};
+    });
+  }
   array_.set_state(frame, to);
 }
 

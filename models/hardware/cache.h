@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "models/coherence/cache_array.h"
@@ -32,9 +33,9 @@ class Cache : public sc_core::sc_module, public CachePort, public SnoopPort {
   void flush_queue() override { queue->apply_all(); }
 
   bool has_misses() const override { return !misses_.empty(); }
-  std::optional<Line> wanted_line() override;
+  const Access* next_miss() override;
   bool begin(Transaction& transaction) override;
-  void snoop(Transaction& transaction) override;
+  bool snoop(Transaction& transaction) override;
   void complete(const Transaction& transaction) override;
 
  private:
@@ -49,15 +50,18 @@ class Cache : public sc_core::sc_module, public CachePort, public SnoopPort {
   bool try_hit(const Access& access, LoadSource source);
   bool try_stale_hit(const Access& access);
   void perform(const Access& access, Frame frame, LoadSource source);
-  bool waits_for(Line line) const;
+  /// The oldest for that line, if any.
+  const Access* miss_of(Line line) const;
   void drop_unwanted_misses();
   void perform_owed(const Access& access, Frame frame, const Transaction& transaction);
   void perform_waiting(const Transaction& transaction, Frame frame);
   Frame allocate(Line line, const LineData& data);
   void evict_frame(Frame frame);
   void write_back(Frame frame, bool is_eviction);
-  void change_state(Frame frame, coherence::State to, coherence::Trigger trigger);
+  void change_state(Frame frame, coherence::State to, coherence::Trigger trigger, bool has_new_values = false);
 
+  /// As against an address trace, which has no values, squashes, stale copies or watched lines.
+  bool runs_program() const { return !values_.empty(); }
   const coherence::Protocol& protocol() const { return world_.config->protocol; }
   std::size_t first_value(Frame frame) const { return std::size_t{frame} * world_.layout->slots; }
   std::span<isa::Value> data_of(Frame frame) { return {values_.data() + first_value(frame), world_.layout->slots}; }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <boost/container/small_vector.hpp>
-#include <optional>
 #include <span>
 #include <systemc>
 
@@ -23,7 +22,6 @@ struct Access {
   bool writes = false;
   Requester* requester = nullptr;  ///< none for a prefetch
   std::uint64_t ticket = 0;        ///< the requester's own name for it
-  bool is_firm = false;            ///< it is never taken back, so there is no need to ask `still_wants`
 };
 
 /// Whoever sends accesses to a cache.
@@ -110,8 +108,9 @@ struct Transaction {
 class BusPort : public virtual sc_core::sc_interface {
  public:
   virtual void request(CoreId core) = 0;
-  /// Whether a transaction for the line is under way. Others for it wait, so caches need no transient states.
-  virtual bool is_busy(Line line) const = 0;
+  /// Whether a transaction for the line is under way; if so, the core's cache is asked again when that ends. Since
+  /// others for the line wait, caches need no transient states.
+  virtual bool must_wait(CoreId core, Line line) = 0;
   /// An eviction takes the bus for itself; a line that is flushed for a peer rides on the peer's transaction.
   virtual void write_back(Line line, std::span<const isa::Value> data, bool is_eviction) = 0;
 };
@@ -120,13 +119,14 @@ class BusPort : public virtual sc_core::sc_interface {
 class SnoopPort : public virtual sc_core::sc_interface {
  public:
   virtual bool has_misses() const = 0;
-  /// The line that this cache would ask for if it won the bus now. With none, it is not asked again until it makes
-  /// another request, or some line arrives.
-  virtual std::optional<Line> wanted_line() = 0;
+  /// The access for whose line this cache would ask if it won the bus now. With none, it is not asked again until it
+  /// makes another request, or a line that it waits for arrives.
+  virtual const Access* next_miss() = 0;
   /// It has the bus. Which transaction it needs is decided only now, as it may have lost its copy while it waited.
   /// Returns false if it needs none any more.
   virtual bool begin(Transaction& transaction) = 0;
-  virtual void snoop(Transaction& transaction) = 0;
+  /// Returns whether it still has a copy.
+  virtual bool snoop(Transaction& transaction) = 0;
   virtual void complete(const Transaction& transaction) = 0;
 };
 

@@ -87,9 +87,7 @@ bool TraceCore::look_up() {
   return false;
 }
 
-void TraceCore::miss(std::uint64_t address, bool writes) {
-  cache_.miss({word_of(address), writes, this, address, true});
-}
+void TraceCore::miss(std::uint64_t address, bool writes) { cache_.miss({word_of(address), writes, this, address}); }
 
 void TraceCore::perform(const Access& access, isa::Value& /*word*/, LoadSource /*source*/) {
   const Cycle now = world_.now();

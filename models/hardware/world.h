@@ -26,9 +26,10 @@ struct World {
   coherence::Sharers* sharers = nullptr;        ///< if only a cache that holds a line needs to see its transactions
   const sc_core::sc_time* kernel_time = &sc_core::sc_time_stamp();
   Cycle start = 0;
+  mutable Cycle ahead = 0;             ///< how far the running process has gone past the kernel's time
   mutable std::exception_ptr failure;  ///< what stopped the bus; thrown through the kernel, it would stop that for good
 
-  Cycle now() const { return kernel_time->value() - start; }
+  Cycle now() const { return kernel_time->value() - start + ahead; }
 
   /// Takes a function that makes the event, so that nothing is made when nobody listens.
   template <class Make>

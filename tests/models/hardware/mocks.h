@@ -77,7 +77,7 @@ struct MockCore : Requester, WatchPort {
 struct MockBus : BusPort {
   explicit MockBus(Bench& owner) : bench(owner) {}
   void request(CoreId /*core*/) override { bench.note("request"); }
-  bool is_busy(Line line) const override { return line == busy; }
+  bool must_wait(CoreId /*core*/, Line line) override { return line == busy; }
   void write_back(Line line, std::span<const isa::Value> data, bool is_eviction) override {
     bench.note((is_eviction ? "evict line " : "flush line ") + text_of(line) + " with " + std::to_string(data[0]));
   }
@@ -102,16 +102,21 @@ struct MockQueue : QueuePort {
 struct MockSnooper : SnoopPort {
   MockSnooper(Bench& owner, CoreId core) : bench(owner), id(core), name("cache " + std::to_string(core)) {}
   bool has_misses() const override { return wanted.has_value(); }
-  std::optional<Line> wanted_line() override { return wanted && !bus->is_busy(*wanted) ? wanted : std::nullopt; }
+  const Access* next_miss() override {
+    if (!wanted || bus->must_wait(id, *wanted)) return nullptr;
+    miss.word.line = *wanted;
+    return &miss;
+  }
   bool begin(Transaction& transaction) override {
     transaction.kind = kind;
     return std::exchange(wanted, std::nullopt).has_value();
   }
-  void snoop(Transaction& transaction) override {
+  bool snoop(Transaction& transaction) override {
     bench.note(name + " snoops line " + text_of(transaction.line));
-    if (!supplies) return;
+    if (!supplies) return false;
     transaction.supplier = id;
     transaction.data = {77, 78};
+    return true;
   }
   void complete(const Transaction& transaction) override {
     bench.note(name + " gets " + (transaction.data.empty() ? "no data" : std::to_string(transaction.data[0])));
@@ -122,6 +127,7 @@ struct MockSnooper : SnoopPort {
   std::string name;
   BusPort* bus = nullptr;
   std::optional<Line> wanted;
+  Access miss;
   coherence::Trigger kind = coherence::Trigger::BusRd;
   bool supplies = false;
 };

@@ -42,7 +42,7 @@ struct CacheBench : Bench {
     run_to(world.now() + 3);
   }
   Transaction begin() {
-    Transaction transaction{.line = cache.wanted_line().value()};
+    Transaction transaction{.line = wanted_line().value()};
     REQUIRE(cache.begin(transaction));
     return transaction;
   }
@@ -53,6 +53,10 @@ struct CacheBench : Bench {
     if (coherence::fetches_line(transaction.kind)) transaction.data = {value, 0};
     cache.complete(transaction);
     return transaction.kind;
+  }
+  std::optional<Line> wanted_line() {
+    const Access* const miss = cache.next_miss();
+    return miss == nullptr ? std::nullopt : std::optional(miss->word.line);
   }
   Transaction snoop(Line line, Trigger kind, const LineData& data = {}) {
     Transaction transaction{.core = 1, .line = line, .kind = kind, .data = data};
@@ -130,20 +134,20 @@ TEST_CASE("cache: misses are outstanding up to the limit, pass a busy line, and 
   CHECK(first.line == kB);
   bench.bus.busy = kB;
   CHECK(bench.begin().line == kA);
-  CHECK_FALSE(bench.cache.wanted_line());
+  CHECK_FALSE(bench.wanted_line());
   bench.take_log();
   first.data = {2, 0};
   bench.cache.complete(first);
   CHECK(bench.log == Log{"12: read 2 miss", "12: read 2 miss"});
   bench.bus.busy = kA;
-  CHECK(bench.cache.wanted_line() == kC);
+  CHECK(bench.wanted_line() == kC);
 }
 
 TEST_CASE("cache: a squashed miss never reaches the bus") {
   CacheBench& bench = kCacheBench->reset();
   bench.read(kA);
   bench.core.wants = false;
-  CHECK_FALSE(bench.cache.wanted_line());
+  CHECK_FALSE(bench.wanted_line());
   CHECK_FALSE(bench.cache.has_misses());
 }
 
@@ -195,7 +199,7 @@ TEST_CASE("cache: under Dragon, write misses to one set do not evict each other'
   Transaction again = bench.begin();
   CHECK(again.line == kA);
   bench.bus.busy = kA;
-  CHECK_FALSE(bench.cache.wanted_line());
+  CHECK_FALSE(bench.wanted_line());
 }
 
 // Bus
