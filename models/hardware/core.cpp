@@ -183,7 +183,7 @@ bool Core::snoop(Line line, bool is_write) {
 // Consequences
 
 void Core::settle() {
-  const std::vector<Correction> corrections = window_.settle();
+  const std::vector<Correction> corrections = window_.settle(!world_.pacer->is_witness());
   for (const Correction& correction : corrections) tell_of(correction);
   if (!corrections.empty()) {
     accesses_.forget_guesses();

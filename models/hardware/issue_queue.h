@@ -82,8 +82,11 @@ class IssueQueue {
     for (mine &= ~passed_over_; mine != 0; mine &= mine - 1) {
       const int at = std::countr_zero(mine);
       Item& item = item_for(window.entries()[at]);
-      if (item.is_sent) passed_over_ |= ordering::bit(at);
-      if (item.is_sent || !is_released(item, window, at, latency)) continue;
+      if (item.is_sent || item.blocker.still_blocks(window, at)) {
+        passed_over_ |= ordering::bit(at);
+        continue;
+      }
+      if (!is_released(item, window, at, latency)) continue;
       if (item.due > world_.now()) {
         next = std::min(next, item.due);
         continue;
@@ -95,8 +98,7 @@ class IssueQueue {
   }
 
   bool is_whole(const ordering::Entry& entry) const {
-    return entry.atomic &&
-           (!world_.pacer->splits_atomics() || world_.config->rules.has(ordering::Rule::AtomicsInOneStep));
+    return entry.atomic && (!world_.pacer->is_witness() || world_.config->rules.has(ordering::Rule::AtomicsInOneStep));
   }
 
  private:
@@ -113,10 +115,6 @@ class IssueQueue {
   }
 
   bool is_released(Item& item, const ordering::Window& window, int at, Cycle latency) {
-    if (item.blocker.still_blocks(window, at)) {
-      passed_over_ |= ordering::bit(at);
-      return false;
-    }
     if (const auto wait = window.wait_of(at, item.is_whole)) {
       item.blocker = Blocker::of(*wait, window, at);
       item.ready = item.due = kNever;

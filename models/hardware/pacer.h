@@ -31,9 +31,9 @@ class Pacer {
                                                  const isa::Instruction& instruction) = 0;
   /// For how long an invalidation stays in the core's queue; 0 applies it at once.
   virtual Cycle queue_time(CoreId core) = 0;
-  /// Whether the read of a read-modify-write may go ahead of its write, where the rules allow that. Nothing may then
-  /// write the line between the two, which only a witness can see to.
-  virtual bool splits_atomics() const = 0;
+  /// A witness counts on the very fetches of the search. And only it can let the read of a read-modify-write go ahead
+  /// of its write, since nothing may write the line between the two.
+  virtual bool is_witness() const = 0;
 };
 
 }  // namespace fenceline::hardware

@@ -1,6 +1,7 @@
 #include "models/ordering/window.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "models/isa/evaluate.h"
 
@@ -8,9 +9,9 @@ namespace fenceline::ordering {
 
 std::optional<Reason> Window::first_wait(int before, const Entry& later, Mask ignored) const {
   std::optional<Reason> wait;
-  ordered_behind(context_->model.rules, entries().first(before), later, pending_, [&](Reason reason) {
+  ordered_behind(context_->model.rules, entries().first(before), later, sets_.pending, [&](Reason reason) {
     const bool may_use_guesses = later.is_load() && reason.rule != Rule::InstructionBarriers;
-    reason.behind &= (may_use_guesses ? pending_ : unsettled_) & ~ignored;
+    reason.behind &= (may_use_guesses ? sets_.pending : sets_.unsettled) & ~ignored;
     if (reason.behind != 0) wait = reason;
     return reason.behind != 0;
   });
@@ -23,7 +24,7 @@ std::optional<Reason> Window::wait_of(int at, bool whole) const {
   const Mask own = bit(at) | bit(at + 1);
   if (auto wait = first_wait(at, entries_[at], 0)) return wait;
   if (auto wait = first_wait(write, entries_[write], own)) return wait;
-  const Mask expected = entries_[at + 1].data & unsettled_ & ~own;
+  const Mask expected = entries_[at + 1].data & sets_.unsettled & ~own;
   return expected != 0 ? std::optional(Reason{Rule::DataDependency, expected}) : std::nullopt;
 }
 
@@ -41,7 +42,7 @@ const Entry* Window::forwarding_store(int at) const {
 
 bool Window::passes_unknown_store(int at) const {
   for (const Entry& entry : entries().first(at)) {
-    if (entry.is_store() && (entry.needs & unsettled_) != 0) return true;
+    if (entry.is_store() && (entry.needs & sets_.unsettled) != 0) return true;
   }
   return false;
 }
@@ -77,7 +78,9 @@ bool Window::breaks_promise() const {
     if (!entry.exclusive || !entry.is_store() || entry.performed || entry.choice != Choice::Yes) continue;
     // An address that is not yet certain may still turn out to be the reserved one.
     const auto up_to_it = entries().first(at + 1);
-    const auto is_uncertain = [this](const Entry& each) { return each.exclusive && (each.needs & unsettled_) != 0; };
+    const auto is_uncertain = [this](const Entry& each) {
+      return each.exclusive && (each.needs & sets_.unsettled) != 0;
+    };
     if (!holds_reservation(at) && std::none_of(up_to_it.begin(), up_to_it.end(), is_uncertain)) return true;
   }
   return false;
@@ -86,6 +89,7 @@ bool Window::breaks_promise() const {
 void Window::perform_load(int at, isa::Value value, bool is_stale) {
   Entry& load = entries_[at];
   load.performed = true;
+  sets_.performed_loads |= bit(at);
   load.value = value;
   load.overwritten = is_stale && is_watched(at);
 }
@@ -122,14 +126,16 @@ bool Window::is_watched(int at) const {
   if (!context_->model.rules.has(Rule::SameAddressLoads)) return false;
   const auto earlier = entries().first(at);
   return std::any_of(earlier.begin(), earlier.end(), [&](const Entry& entry) {
-    return entry.is_load() && !entry.settled && (entry.location == load.location || (entry.needs & unsettled_) != 0);
+    return entry.is_load() && !entry.settled &&
+           (entry.location == load.location || (entry.needs & sets_.unsettled) != 0);
   });
 }
 
 boost::container::small_vector<isa::LocationId, 4> Window::watched() const {
   boost::container::small_vector<isa::LocationId, 4> locations;
   if (reservation_ != isa::kNoLocation) locations.push_back(reservation_);
-  for (int at = buffered_; at < static_cast<int>(size_); ++at) {
+  for (Mask left = sets_.performed_loads; left != 0; left &= left - 1) {
+    const int at = std::countr_zero(left);
     if (is_watched(at)) locations.push_back(entries_[at].location);
   }
   return locations;
@@ -144,7 +150,7 @@ void Window::snoop(isa::LocationId location) {
 
 std::optional<isa::Ending> Window::ending() const {
   if (size_ != 0) return std::nullopt;
-  if (front_.pc == context_->thread.code.size()) return isa::Ending::Finished;
+  if (ahead_.front.pc == context_->thread.code.size()) return isa::Ending::Finished;
   const Front state = front();
   if (state == Front::Idle) return isa::Ending::Stale;
   return state == Front::End ? std::optional(isa::Ending::Error) : std::nullopt;
@@ -153,8 +159,8 @@ std::optional<isa::Ending> Window::ending() const {
 void Window::append_key(std::vector<std::uint32_t>& key) const {
   const isa::Flow& flow = context_->flow;
   key.push_back(retired_.pc);
-  key.push_back(static_cast<std::uint32_t>(front_.id - retired_.id) << 16 | static_cast<std::uint32_t>(size_) << 8 |
-                static_cast<std::uint32_t>(buffered_));
+  key.push_back(static_cast<std::uint32_t>(ahead_.front.id - retired_.id) << 16 |
+                static_cast<std::uint32_t>(size_) << 8 | static_cast<std::uint32_t>(buffered_));
   key.push_back(reservation_);
   flow.for_each_live(retired_.pc, [&](isa::Register reg) { append_value(key, registers_[reg]); });
   for (int at = 0; at < static_cast<int>(size_); ++at) {

@@ -65,25 +65,25 @@ class Window {
  public:
   void reset(const Context& context);
 
-  // Fetching (window_decode.cpp)
+  // Fetching (front.cpp, decoder.cpp)
 
   Front front() const;
   /// Fetches the next instruction. A guess marked `deepest` says so in its Correction, should it prove wrong, and
   /// in `retired_missed_guess` once it is certain that the thread came that way.
   void fetch(Choice choice = Choice::Open, bool deepest = false);
-  isa::Pc next_pc() const { return front_.pc; }
-  std::uint64_t next_id() const { return front_.id; }
+  isa::Pc next_pc() const { return ahead_.front.pc; }
+  std::uint64_t next_id() const { return ahead_.front.id; }
   /// How many instructions have retired.
   std::uint64_t retired() const { return retired_.id; }
-  int guessed_repeats() const { return laps_.guessed_repeats(); }
+  int guessed_repeats() const { return ahead_.laps.guessed_repeats(); }
 
   // Ordering (window.cpp)
 
   /// Buffered stores and the fences between them, then what has not retired.
   std::span<const Entry> entries() const { return {entries_.data(), size_}; }
-  Mask pending() const { return pending_; }
+  Mask pending() const { return sets_.pending; }
   /// The pending stores that are neither atomic nor conditional.
-  Mask plain_stores() const { return plain_stores_; }
+  Mask plain_stores() const { return sets_.plain_stores; }
   bool is_buffered(int at) const { return at < buffered_; }
   /// The Store of the read-modify-write whose Load is at `at`.
   int write_half(int at) const { return entries_[at + 1].kind == Entry::Kind::Store ? at + 1 : at + 2; }
@@ -111,8 +111,9 @@ class Window {
   std::optional<isa::Value> perform_store(int at);
   /// Both halves of the read-modify-write whose Load is at `at`.
   std::optional<isa::Value> perform_atomic(int at, isa::Value old);
-  /// Hands on what has been performed, takes back what rested on a wrong guess, and retires what it can.
-  std::vector<Correction> settle();
+  /// Hands on what has been performed, takes back what rested on a wrong guess, and retires what it can. A quick
+  /// one skips what cannot have changed, at the price that a loop may be found idle a pass later.
+  std::vector<Correction> settle(bool is_quick = false);
 
   /// Counts the calls of `settle`. Between two of them, what an entry waits for stays the same.
   std::uint32_t settlings() const { return settlings_; }
@@ -137,7 +138,7 @@ class Window {
   /// Appends all that the thread's future depends on, and nothing else.
   void append_key(std::vector<std::uint32_t>& key) const;
   std::size_t heap_bytes() const {
-    return entries_.size() * sizeof(Entry) + slots_.size() * (sizeof(Slot) + sizeof(isa::Value));
+    return entries_.size() * sizeof(Entry) + ahead_.slots.size() * (sizeof(Slot) + sizeof(isa::Value));
   }
 
  private:
@@ -152,10 +153,27 @@ class Window {
     isa::Pc pc = 0;
     std::uint64_t id = 0;
   };
+  /// Of the entries.
+  struct Sets {
+    Mask pending = 0;
+    Mask unsettled = 0;
+    Mask plain_stores = 0;
+    Mask performed_loads = 0;
+  };
+  /// The thread as the next instruction to be fetched finds it.
+  struct Ahead {
+    Position front;
+    boost::container::small_vector<Slot, 12> slots;
+    Laps laps;
+    isa::Pc lap_start = 0;  ///< passes are compared here too, since the loop's head may have retired
+    Laps::Arrival counts;
+    std::uint32_t retired_accesses = 0;
+    Laps::Pass last_pass;  ///< the one that ends at the front, if any does
+  };
   class Decoder;
 
   Slot read(const isa::Operand& operand) const {
-    return operand.is_register() ? slots_[operand.reg] : Slot{operand.constant};
+    return operand.is_register() ? ahead_.slots[operand.reg] : Slot{operand.constant};
   }
   const isa::Instruction& instruction_at(isa::Pc pc) const { return context_->thread.code[pc]; }
   std::optional<Reason> first_wait(int before, const Entry& later, Mask ignored) const;
@@ -176,17 +194,9 @@ class Window {
   bool ran_past_idle_pass_ = false;
   bool retired_missed_guess_ = false;
 
-  // The rest follows from the above.
-  Position front_;
-  boost::container::small_vector<Slot, 12> slots_;
-  Mask pending_ = 0;
-  Mask unsettled_ = 0;
-  Mask plain_stores_ = 0;
-  Laps laps_;
-  isa::Pc lap_start_ = 0;  ///< passes are compared here too, since the loop's head may have retired
-  Laps::Arrival counts_;
-  std::uint32_t retired_accesses_ = 0;
-  Laps::Pass last_pass_;  ///< the one that ends at the front, if any does
+  // These follow from the above.
+  Sets sets_;
+  Ahead ahead_;
 };
 
 }  // namespace fenceline::ordering

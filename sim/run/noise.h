@@ -29,7 +29,7 @@ class Noise : public hardware::Pacer {
   std::optional<ordering::Choice> choose(hardware::CoreId core, std::uint64_t id, isa::Pc pc,
                                          const isa::Instruction& instruction) override;
   hardware::Cycle queue_time(hardware::CoreId core) override;
-  bool splits_atomics() const override { return false; }
+  bool is_witness() const override { return false; }
 
  private:
   bool one_in(std::uint64_t count) { return scale_ != 0 && random_.below(count) == 0; }

@@ -55,7 +55,7 @@ class Player : public hardware::Pacer {
   }
 
   Cycle queue_time(CoreId core) override { return ((step_->holders >> core) & 1) != 0 ? hardware::kNever : 0; }
-  bool splits_atomics() const override { return true; }
+  bool is_witness() const override { return true; }
 
  private:
   bool comes_to_rest() { return machine_.run(machine_.now() + kDefaultCycleLimit); }

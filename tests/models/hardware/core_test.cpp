@@ -54,7 +54,7 @@ class CoreBench : public hardware::Pacer, public hardware::Listener {
     return instruction.op == isa::Op::Branch ? ordering::Choice::No : ordering::Choice::Open;
   }
   Cycle queue_time(CoreId) override { return 0; }
-  bool splits_atomics() const override { return false; }
+  bool is_witness() const override { return false; }
 
   Holds holds_;
   std::vector<Event> events_;

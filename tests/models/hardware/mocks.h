@@ -26,7 +26,7 @@ struct FixedPacer : Pacer {
     return ordering::Choice::Open;
   }
   Cycle queue_time(CoreId /*core*/) override { return time_in_queue; }
-  bool splits_atomics() const override { return false; }
+  bool is_witness() const override { return false; }
 
   Cycle time_in_queue = 10;
 };
