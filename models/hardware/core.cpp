@@ -35,14 +35,9 @@ void Core::wake() {
 void Core::step() {
   alarm_.rang();
   if (fetch_at_ <= world_.now()) fetch();
-  if (fetch_at_ > world_.now() && window_.front() != Front::End) alarm_.set(fetch_at_);
+  if (fetch_at_ > world_.now() && !window_.has_fetched_all()) alarm_.set(fetch_at_);
 
-  ordering::Mask mine = window_.pending() & ~window_.plain_stores();
-  for (ordering::Mask left = mine; left != 0; left &= left - 1) {
-    const int at = std::countr_zero(left);
-    const Entry& entry = window_.entries()[at];
-    if (!entry.is_load() && accesses_.is_whole(entry)) mine &= ~ordering::bit(at);
-  }
+  const ordering::Mask mine = window_.pending() & ~window_.plain_stores();
   alarm_.set(
       accesses_.scan(window_, mine, 0, [this](const IssueQueue::Item& item, int at) { return issue(item, at); }));
 }
@@ -192,7 +187,7 @@ void Core::settle() {
   note_progress();
   if (finished_at_) return;
   store_buffer->update(!corrections.empty());
-  if (window_.front() != Front::End || (window_.pending() & ~window_.plain_stores()) != 0) alarm_.set(world_.now() + 1);
+  if (!window_.has_fetched_all() || (window_.pending() & ~window_.plain_stores()) != 0) alarm_.set(world_.now() + 1);
 }
 
 void Core::tell_of(const Correction& correction) {

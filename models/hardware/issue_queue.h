@@ -58,8 +58,7 @@ class IssueQueue {
     std::erase_if(items_, [](const Item& item) { return !item.is_sent || !item.writes(); });
   }
   Item* find(std::uint64_t ticket) {
-    const auto found =
-        std::find_if(items_.begin(), items_.end(), [ticket](const Item& item) { return item.ticket == ticket; });
+    const auto found = std::ranges::find(items_, ticket, &Item::ticket);
     return found == items_.end() ? nullptr : &*found;
   }
   void erase(const Item& item) {
@@ -79,9 +78,14 @@ class IssueQueue {
   Cycle scan(const ordering::Window& window, ordering::Mask mine, Cycle latency, Send send) {
     Cycle next = kNever;
     if (std::exchange(settlings_, window.settlings()) != window.settlings()) passed_over_ = 0;
+    std::size_t place = 0;
     for (mine &= ~passed_over_; mine != 0; mine &= mine - 1) {
       const int at = std::countr_zero(mine);
-      Item& item = item_for(window.entries()[at]);
+      const ordering::Entry& entry = window.entries()[at];
+      // The write of a one-step atomic goes with its read.
+      if (is_whole(entry) && !entry.is_load()) continue;
+      if (place >= items_.size() || !is_for(items_[place], entry)) place = place_of(entry);
+      Item& item = items_[place++];
       if (item.is_sent || item.blocker.still_blocks(window, at)) {
         passed_over_ |= ordering::bit(at);
         continue;
@@ -97,21 +101,25 @@ class IssueQueue {
     return next;
   }
 
+ private:
   bool is_whole(const ordering::Entry& entry) const {
     return entry.atomic && (!world_.pacer->is_witness() || world_.config->rules.has(ordering::Rule::AtomicsInOneStep));
   }
 
- private:
   static bool is_for(const Item& item, const ordering::Entry& entry) {
     return item.id == entry.id && item.is_load == entry.is_load();
   }
 
-  Item& item_for(const ordering::Entry& entry) {
-    for (Item& item : items_) {
-      if (is_for(item, entry)) return item;
+  std::size_t place_of(const ordering::Entry& entry) {
+    for (std::size_t place = items_.size(); place-- > 0;) {
+      if (is_for(items_[place], entry)) return place;
     }
-    return items_.emplace_back(
-        Item{.id = entry.id, .is_load = entry.is_load(), .is_whole = is_whole(entry), .ticket = ++tickets_});
+    Item& item = items_.emplace_back();
+    item.id = entry.id;
+    item.is_load = entry.is_load();
+    item.is_whole = is_whole(entry);
+    item.ticket = ++tickets_;
+    return items_.size() - 1;
   }
 
   bool is_released(Item& item, const ordering::Window& window, int at, Cycle latency) {

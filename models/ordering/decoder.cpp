@@ -324,7 +324,8 @@ inline bool Window::Decoder::can_retire(std::size_t first) const {
 }
 
 inline void Window::Decoder::retire(const isa::Instruction& instruction, std::size_t first, isa::Value result) {
-  w_.retired_ = w_.ahead_.front;
+  w_.retired_.pc = next_pc_;
+  ++w_.retired_.id;
   w_.ahead_.retired_accesses = w_.ahead_.counts.accesses;
   if (instruction.dst != isa::kNoRegister) {
     w_.registers_[instruction.dst] = result;

@@ -23,8 +23,8 @@ bool Window::is_bad_address(const isa::Instruction& instruction) const {
   return base.known && index.known && context_->program.location_at(address) == isa::kNoLocation;
 }
 
-Front Window::front() const {
-  if (ahead_.front.pc == context_->thread.code.size()) return Front::End;
+[[gnu::flatten]] Front Window::front() const {
+  if (has_fetched_all()) return Front::End;
   const isa::Instruction& instruction = instruction_at(ahead_.front.pc);
   if (instruction.op == Op::Fail) return Front::End;
   if (ahead_.last_pass.is_idle &&
@@ -34,8 +34,9 @@ Front Window::front() const {
   const Model& model = context_->model;
   const std::uint64_t in_flight = ahead_.front.id - retired_.id;
   if (in_flight >= static_cast<std::uint64_t>(model.window)) return Front::WindowFull;
-  if (sets_.plain_stores != 0 && static_cast<int>(size_) >= model.store_buffer &&
-      std::popcount(sets_.plain_stores) + (instruction.op == Op::Store ? 1 : 0) > model.store_buffer) {
+  // With no buffer at all, any instruction waits for the store before it.
+  const bool needs_room = instruction.op == Op::Store || model.store_buffer == 0;
+  if (needs_room && sets_.plain_stores != 0 && std::popcount(sets_.plain_stores) >= model.store_buffer) {
     return Front::BufferFull;
   }
   if (size_ + kMostEntriesOfInstruction >= kMaxEntries || in_flight >= kMaxInFlight) return Front::OutOfEntries;

@@ -7,7 +7,7 @@
 
 namespace fenceline::ordering {
 
-std::optional<Reason> Window::first_wait(int before, const Entry& later, Mask ignored) const {
+[[gnu::flatten]] std::optional<Reason> Window::first_wait(int before, const Entry& later, Mask ignored) const {
   std::optional<Reason> wait;
   ordered_behind(context_->model.rules, entries().first(before), later, sets_.pending, [&](Reason reason) {
     const bool may_use_guesses = later.is_load() && reason.rule != Rule::InstructionBarriers;
@@ -150,7 +150,7 @@ void Window::snoop(isa::LocationId location) {
 
 std::optional<isa::Ending> Window::ending() const {
   if (size_ != 0) return std::nullopt;
-  if (ahead_.front.pc == context_->thread.code.size()) return isa::Ending::Finished;
+  if (has_fetched_all()) return isa::Ending::Finished;
   const Front state = front();
   if (state == Front::Idle) return isa::Ending::Stale;
   return state == Front::End ? std::optional(isa::Ending::Error) : std::nullopt;

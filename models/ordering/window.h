@@ -68,6 +68,7 @@ class Window {
   // Fetching (front.cpp, decoder.cpp)
 
   Front front() const;
+  bool has_fetched_all() const { return ahead_.front.pc == context_->thread.code.size(); }
   /// Fetches the next instruction. A guess marked `deepest` says so in its Correction, should it prove wrong, and
   /// in `retired_missed_guess` once it is certain that the thread came that way.
   void fetch(Choice choice = Choice::Open, bool deepest = false);
