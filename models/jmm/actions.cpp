@@ -25,6 +25,13 @@ std::string spell(const Step& step, Speller& speller) {
   }
 }
 
+std::vector<isa::LocationId> locations_of(const Step& step, const Program& program) {
+  if (!step.instruction.reads() && !step.instruction.writes()) return {};
+  std::vector<isa::LocationId> locations;
+  for (const Value address : step.site->touches) locations.push_back(program.data.location_at(address));
+  return locations;
+}
+
 /// Output needs no instruction on a machine, but the Java Memory Model counts it as an action.
 Thread with_external_actions(Thread thread) {
   for_each_statement(thread.body, [](Statement& statement) {
@@ -43,7 +50,11 @@ Actions actions_of(const Program& program) {
   for (std::size_t i = 0; i < program.threads.size(); ++i) {
     Steps steps = flatten(program, i, with_external_actions(program.threads[i]));
     Speller speller(program, steps.registers);
-    for (Step& step : steps.list) step.spelling = spell(step, speller);
+    auto& touches = actions.touches.emplace_back();
+    for (Step& step : steps.list) {
+      step.spelling = spell(step, speller);
+      if (!step.is_label) touches.push_back(locations_of(step, program));
+    }
     threads.push_back(assemble(std::move(steps), observed_registers(program, i), &actions.modes.emplace_back()));
   }
   actions.program = link(program, std::move(threads));

@@ -27,7 +27,9 @@ struct Field {
 struct Actions {
   isa::Program program;                  ///< with the same locations and observations as on every machine
   std::vector<std::vector<Mode>> modes;  ///< by thread and instruction
-  std::vector<Field> fields;             ///< by location
+  /// Likewise, the locations that each may access. Unlike an isa::LocationSet, this holds none too many.
+  std::vector<std::vector<std::vector<isa::LocationId>>> touches;
+  std::vector<Field> fields;  ///< by location
 };
 
 Actions actions_of(const Program& program);

@@ -5,8 +5,6 @@
 #include <optional>
 #include <set>
 
-#include "models/isa/flow.h"
-
 namespace fenceline::jmm::check {
 namespace {
 
@@ -56,10 +54,9 @@ std::vector<std::optional<GuardSet>> guards_of(const isa::Thread& thread, const 
   return before;
 }
 
-/// Instructions that are alike in all that matters here.
+/// Accesses to one location that are alike in all that matters here.
 struct Access {
   int thread = 0;
-  isa::LocationSet touches = 0;
   bool writes = false;
   bool plain = false;
   GuardSet guards;
@@ -70,6 +67,7 @@ struct Access {
 class Analysis {
  public:
   explicit Analysis(const Actions& actions) : actions_(actions), around_(actions.modes.size()) {
+    accesses.resize(actions.program.locations.size());
     for_each_instruction([this](int thread, isa::Pc, const isa::Instruction& instruction, Mode mode) {
       const std::optional<isa::Value> address = fixed_address(instruction);
       if (mode == Mode::Start) starters_[address].insert(thread);
@@ -86,22 +84,22 @@ class Analysis {
     for_each_instruction([this](int thread, isa::Pc pc, const isa::Instruction& instruction, Mode mode) {
       const std::optional<GuardSet>& guards = before_[thread][pc];
       if (!guards || mode == Mode::Internal || (!instruction.reads() && !instruction.writes())) return;
-      const isa::LocationSet touches = isa::touched_by(actions_.program, instruction);
+      const std::vector<isa::LocationId>& touches = actions_.touches[thread][pc];
       const std::optional<isa::Value> address = fixed_address(instruction);
       if (mode == Mode::MonitorExit && !(address && guards->contains({Mode::MonitorEnter, *address}))) {
-        leaky_ |= touches;
+        leaky_.insert(touches.begin(), touches.end());
       }
-      accesses[{thread, touches, instruction.writes(), is_plain(mode), *guards}].push_back(pc);
+      const Access access{thread, instruction.writes(), is_plain(mode), *guards};
+      for (const isa::LocationId location : touches) accesses[location][access].push_back(pc);
     });
   }
 
   bool may_race(const Access& one, const Access& other) const {
-    const bool conflict = one.thread != other.thread && (one.touches & other.touches) != 0 &&
-                          (one.writes || other.writes) && (one.plain || other.plain);
+    const bool conflict = one.thread != other.thread && (one.writes || other.writes) && (one.plain || other.plain);
     return conflict && !orders(one, other) && !orders(other, one);
   }
 
-  std::map<Access, std::vector<isa::Pc>> accesses;
+  std::vector<std::map<Access, std::vector<isa::Pc>>> accesses;  ///< by location
 
  private:
   template <typename Visit>
@@ -115,8 +113,7 @@ class Analysis {
   bool orders(const Access& one, const Access& other) const {
     return std::any_of(one.guards.begin(), one.guards.end(), [&](const Guard& guard) {
       if (guard.first != Mode::MonitorEnter) return around_[other.thread].contains(guard);
-      return other.guards.contains(guard) &&
-             (leaky_ & isa::location_bit(actions_.program.location_at(guard.second))) == 0;
+      return other.guards.contains(guard) && !leaky_.contains(actions_.program.location_at(guard.second));
     });
   }
 
@@ -124,7 +121,7 @@ class Analysis {
   std::vector<GuardSet> around_;  ///< by thread: the guards that put an access before or after all of it
   std::map<std::optional<isa::Value>, std::set<int>> starters_;
   std::vector<std::vector<std::optional<GuardSet>>> before_;
-  isa::LocationSet leaky_ = 0;  ///< monitors that a thread may unlock without being seen to hold them
+  std::set<isa::LocationId> leaky_;  ///< monitors that a thread may unlock without being seen to hold them
 };
 
 }  // namespace
@@ -132,10 +129,12 @@ class Analysis {
 Guards::Guards(const Actions& actions) {
   for (const std::vector<Mode>& modes : actions.modes) may_race_.emplace_back(modes.size());
   const Analysis analysis(actions);
-  for (const auto& entry : analysis.accesses) {
-    const auto races = [&](const auto& other) { return analysis.may_race(entry.first, other.first); };
-    if (std::none_of(analysis.accesses.begin(), analysis.accesses.end(), races)) continue;
-    for (const isa::Pc pc : entry.second) may_race_[entry.first.thread][pc] = true;
+  for (const auto& rivals : analysis.accesses) {
+    for (const auto& entry : rivals) {
+      const auto races = [&](const auto& other) { return analysis.may_race(entry.first, other.first); };
+      if (std::none_of(rivals.begin(), rivals.end(), races)) continue;
+      for (const isa::Pc pc : entry.second) may_race_[entry.first.thread][pc] = true;
+    }
   }
 }
 

@@ -38,8 +38,8 @@ void Interleaving::perform(State& state, const Action& action) {
 
 bool Interleaving::forget(State& state) const {
   std::erase_if(state.facts, [&](const Fact& fact) {
-    Agents rivals = yet_to(state, &isa::Flow::Future::writes, fact.location);
-    if (unpack(fact).writes) rivals |= yet_to(state, &isa::Flow::Future::reads, fact.location);
+    Agents rivals = yet_to(state, Use::Write, fact.location);
+    if (unpack(fact).writes) rivals |= yet_to(state, Use::Read, fact.location);
     return (rivals & ~fact.known) == 0;
   });
   return true;

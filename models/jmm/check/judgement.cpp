@@ -34,14 +34,9 @@ std::vector<Action> possible_actions(const Actions& actions) {
   std::vector<Action> possible;
   for (int thread = 0; thread < static_cast<int>(actions.modes.size()); ++thread) {
     for (isa::Pc pc = 0; pc < actions.modes[thread].size(); ++pc) {
-      const isa::Instruction& step = actions.program.threads[thread].code[pc];
-      for (isa::LocationSet rest = step.reads() || step.writes() ? isa::touched_by(actions.program, step) : 1;
-           rest != 0; rest &= rest - 1) {
-        possible.push_back({.thread = thread,
-                            .pc = pc,
-                            .mode = actions.modes[thread][pc],
-                            .location = static_cast<LocationId>(std::countr_zero(rest))});
-      }
+      const Action action{.thread = thread, .pc = pc, .mode = actions.modes[thread][pc]};
+      if (actions.touches[thread][pc].empty()) possible.push_back(action);
+      for (const LocationId location : actions.touches[thread][pc]) possible.emplace_back(action).location = location;
     }
   }
   return possible;

@@ -19,13 +19,6 @@ void tell(State& state, Agents from, Agents to) {
 
 bool is_atomic(Mode mode) { return mode != Mode::Internal && !is_plain(mode); }
 
-bool must_wait(const Action& next, const State& state) {
-  if (!next.blocks) return false;
-  const Value value = state.memory[next.location];
-  return next.mode == Mode::MonitorEnter ? value != 0
-                                         : (next.mode == Mode::Started || next.mode == Mode::Join) && value == 0;
-}
-
 }  // namespace
 
 int State::count(Fact::Kind kind) const {
@@ -37,7 +30,7 @@ State Machine::initial() {
   if (threads_.count() > kAgentLimit) throw TooManyAgents();
   State state;
   for (int thread = 0; thread < threads_.count(); ++thread) state.threads.push_back(threads_.start(thread));
-  for (const isa::Location& location : threads_.program().locations) state.memory.push_back(location.initial);
+  state.memory = pages_.initial(threads_.program());
   state.reserved.assign(state.threads.size(), isa::kNoLocation);
   return state;
 }
@@ -58,21 +51,28 @@ std::optional<int> Machine::expand_alone(const State& state, const Emit& emit) {
   return std::nullopt;
 }
 
+bool Machine::must_wait(const Action& next, const State& state) const {
+  if (!next.blocks) return false;
+  const Value value = last_written(state, next.location);
+  return next.mode == Mode::MonitorEnter ? value != 0
+                                         : (next.mode == Mode::Started || next.mode == Mode::Join) && value == 0;
+}
+
 bool Machine::commutes(const State& state, const Action& next) const {
   if ((!next.reads && !next.writes) || (is_plain(next.mode) && !next.may_race)) return true;
-  Agents rivals = yet_to(state, &isa::Flow::Future::writes, next.location);
-  if (next.writes) rivals |= yet_to(state, &isa::Flow::Future::reads, next.location);
+  Agents rivals = yet_to(state, Use::Write, next.location);
+  if (next.writes) rivals |= yet_to(state, Use::Read, next.location);
   return (rivals & ~agent_of(next.thread)) == 0;
 }
 
 std::vector<Value> Machine::final_values(const State& state, LocationId location) const {
-  return {state.memory[location]};
+  return {last_written(state, location)};
 }
 
 void Machine::step(const State& state, const Action& next, const Emit& emit) {
   const isa::Instruction& instruction = threads_.instruction(next);
   Action action = next;
-  if (action.reads) action.seen = state.memory[action.location];
+  if (action.reads) action.seen = last_written(state, action.location);
   if (must_wait(next, state)) return;
   if (instruction.op == isa::Op::Atomic) {
     action.written = isa::evaluate(instruction.function, instruction.type, action.seen, action.written);
@@ -92,7 +92,7 @@ void Machine::step(const State& state, const Action& next, const Emit& emit) {
 }
 
 void Machine::perform(State& state, const Action& action) {
-  if (action.writes) state.memory[action.location] = action.written;
+  if (action.writes) pages_.write(state.memory, action.location, action.written);
 }
 
 void Machine::take(State state, const Action& action, Value result, const Emit& emit) {
@@ -114,11 +114,10 @@ void Machine::take(State state, const Action& action, Value result, const Emit& 
   emit(action, std::move(state));
 }
 
-Agents Machine::yet_to(const State& state, isa::LocationSet isa::Flow::Future::*accesses, LocationId location) const {
+Agents Machine::yet_to(const State& state, Use use, LocationId location) const {
   Agents agents = 0;
   for (const PointId id : state.threads) {
-    if ((threads_[id].future.*accesses & isa::location_bit(location)) != 0)
-      agents |= agent_of(threads_[id].next.thread);
+    if (threads_.may(id, use, location)) agents |= agent_of(threads_[id].next.thread);
   }
   return agents;
 }
@@ -161,16 +160,13 @@ void Machine::release(State& state, const Action& action) {
 
 void Machine::normalise(State& state) const {
   Agents running = 0;
-  isa::LocationSet to_be_read = 0;
   for (const PointId id : state.threads) {
     if (threads_[id].runs()) running |= agent_of(threads_[id].next.thread);
-    to_be_read |= threads_[id].future.reads;
   }
   Agents relevant = running | kObserver;
   for (const auto& [name, agent] : agents_) {
     const bool is_variable = name.first == Role::Variable;
-    if (is_variable ? (to_be_read & isa::location_bit(name.second)) != 0
-                    : threads_[state.threads[name.second]].runs()) {
+    if (is_variable ? yet_to(state, Use::Read, name.second) != 0 : threads_[state.threads[name.second]].runs()) {
       relevant |= agent;
     }
   }

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "models/jmm/check/pages.h"
 #include "models/jmm/check/threads.h"
 
 namespace fenceline::jmm::check {
@@ -38,7 +39,7 @@ using NodeId = std::uint32_t;
 struct State {
   NodeId node = 0;  ///< the search's name for it, or for the state that it is being made from
   std::vector<PointId> threads;
-  std::vector<Value> memory;         ///< the last value written in order; a relaxed machine's plain writes are facts
+  Memory memory;                     ///< the last value written in order; a relaxed machine's plain writes are facts
   std::vector<LocationId> reserved;  ///< by thread, for store-conditional
   std::vector<Fact> facts;
 
@@ -57,6 +58,7 @@ class Machine {
   virtual ~Machine() = default;
 
   const Threads& threads() const { return threads_; }
+  const Pages& pages() const { return pages_; }
   virtual State initial();
   /// Gives every step from this state, less those of one thread if it is named.
   void expand(const State& state, std::optional<int> except, const Emit& emit);
@@ -75,9 +77,10 @@ class Machine {
   /// Drops the facts that cannot matter any more. False if the state leads to no execution.
   virtual bool forget(State& state) const = 0;
 
+  Value last_written(const State& state, LocationId location) const { return pages_.read(state.memory, location); }
   void take(State state, const Action& action, Value result, const Emit& emit);
-  /// The threads that may yet access a location, in the way that `accesses` picks.
-  Agents yet_to(const State& state, isa::LocationSet isa::Flow::Future::*accesses, LocationId location) const;
+  /// The threads that may yet use a location so.
+  Agents yet_to(const State& state, Use use, LocationId location) const;
 
   /// Whoever reads the final values.
   static constexpr Agents kObserver = Agents{1} << 63;
@@ -87,12 +90,14 @@ class Machine {
  private:
   enum class Role : std::uint8_t { Variable, ReleaseFence, AcquireFence };
 
+  bool must_wait(const Action& next, const State& state) const;
   Agents agent(Role role, std::uint32_t index);
   void acquire(State& state, const Action& action);
   void release(State& state, const Action& action);
   void normalise(State& state) const;
 
   std::map<std::pair<Role, std::uint32_t>, Agents> agents_;
+  Pages pages_;
 };
 
 }  // namespace fenceline::jmm::check

@@ -37,15 +37,11 @@ Range mentioned_values(const Actions& actions, const std::vector<Value>& extra) 
   for (const Field& field : actions.fields) numbers.erase(field.object);
   numbers.insert(extra.begin(), extra.end());
 
-  for (const isa::Thread& thread : program.threads) {
-    for (const isa::Instruction& store : thread.code) {
+  for (std::size_t thread = 0; thread < program.threads.size(); ++thread) {
+    for (isa::Pc pc = 0; pc < program.threads[thread].code.size(); ++pc) {
+      const isa::Instruction& store = program.threads[thread].code[pc];
       if (store.op != isa::Op::Store) continue;
-      const bool is_fixed = !store.base.is_register() && !store.index.is_register();
-      for (LocationId location = 0; location < range.size(); ++location) {
-        const bool may_touch = is_fixed
-                                   ? program.locations[location].address == store.base.constant + store.index.constant
-                                   : (store.may_touch & isa::location_bit(location)) != 0;
-        if (!may_touch) continue;
+      for (const LocationId location : actions.touches[thread][pc]) {
         if (!store.a.is_register()) {
           range[location].insert(isa::narrow(store.type, store.a.constant));
         } else if (actions.fields[location].boolean) {

@@ -28,8 +28,8 @@ Relaxed::Relaxed(Threads& threads, Range guesses, int breaches)
 State Relaxed::initial() {
   State state = Machine::initial();
   const Agents everyone = agent_of(threads_.count()) - 1;
-  for (LocationId location = 0; location < state.memory.size(); ++location) {
-    state.facts.push_back({Fact::Kind::Write, location, state.memory[location], everyone});
+  for (LocationId location = 0; location < observed_.size(); ++location) {
+    state.facts.push_back({Fact::Kind::Write, location, last_written(state, location), everyone});
   }
   forget(state);
   return state;
@@ -42,7 +42,8 @@ bool Relaxed::commutes(const State& state, const Action& next) const {
 
 std::vector<Value> Relaxed::final_values(const State& state, LocationId location) const {
   // Only a synchronization action changes `memory`.
-  if (state.memory[location] != threads_.program().locations[location].initial) return {state.memory[location]};
+  if (last_written(state, location) != threads_.program().locations[location].initial)
+    return {last_written(state, location)};
   return visible(state, location, kObserver);
 }
 
@@ -53,14 +54,13 @@ void Relaxed::step(const State& state, const Action& next, const Emit& emit) {
 
   const Agents self = agent_of(next.thread);
   const std::vector<Value> values =
-      next.is_plain_read() ? visible(state, next.location, self) : std::vector{state.memory[next.location]};
+      next.is_plain_read() ? visible(state, next.location, self) : std::vector{last_written(state, next.location)};
   Action read = next;
   for (const Value value : values) {
     read.seen = value;
     take(state, read, value, emit);
   }
-  const bool may_promise =
-      breaches_ == 0 && next.may_race && (yet_to(state, &isa::Flow::Future::writes, next.location) & ~self) != 0;
+  const bool may_promise = breaches_ == 0 && next.may_race && (yet_to(state, Use::Write, next.location) & ~self) != 0;
   if (!may_breach && !may_promise) return;
   for (const Value value : guesses_[next.location]) {
     if (std::binary_search(values.begin(), values.end(), value)) continue;
@@ -88,12 +88,11 @@ void Relaxed::perform(State& state, const Action& action) {
 bool Relaxed::forget(State& state) const {
   std::erase_if(state.facts, [&](const Fact& fact) {
     if (fact.kind != Fact::Kind::Write) return false;
-    const Agents readers = yet_to(state, &isa::Flow::Future::reads, fact.location);
+    const Agents readers = yet_to(state, Use::Read, fact.location);
     return ((observed_[fact.location] ? readers | kObserver : readers) & ~fact.hidden) == 0;
   });
   return std::none_of(state.facts.begin(), state.facts.end(), [&](const Fact& fact) {
-    return fact.kind == Fact::Kind::Promise &&
-           (yet_to(state, &isa::Flow::Future::writes, fact.location) & ~fact.known) == 0;
+    return fact.kind == Fact::Kind::Promise && (yet_to(state, Use::Write, fact.location) & ~fact.known) == 0;
   });
 }
 

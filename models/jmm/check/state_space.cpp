@@ -14,7 +14,7 @@ namespace {
 /// states, and so gets fewer.
 constexpr std::size_t kBytesPerState = 512;
 
-std::string key_of(const State& state, const isa::Program& program) {
+std::string key_of(const State& state) {
   std::string key;
   for (const PointId point : state.threads) append(key, point);
   for (const LocationId reserved : state.reserved) append(key, LocationId{reserved + 1});
@@ -23,14 +23,12 @@ std::string key_of(const State& state, const isa::Program& program) {
     append(key, std::uint64_t{fact.location} << 2 | static_cast<unsigned>(fact.kind));
     append(key, fact.value, fact.known, std::rotl(fact.hidden, 1));
   }
-  for (LocationId location = 0; location < state.memory.size(); ++location) {
-    if (state.memory[location] != program.locations[location].initial) append(key, location, state.memory[location]);
-  }
+  for (const std::uint32_t page : state.memory) append(key, page);
   return key;
 }
 
 std::size_t bytes_of(const State& state) {
-  return state.memory.size() * sizeof(Value) + state.facts.size() * sizeof(Fact);
+  return state.memory.size() * sizeof(Memory::value_type) + state.facts.size() * sizeof(Fact);
 }
 
 std::vector<isa::Outcome> finished_outcomes(const Machine& machine, const State& state) {
@@ -71,8 +69,9 @@ void StateSpace::search(Machine& machine, std::size_t max_states, bool reduce) {
   std::map<Action, std::uint32_t> action_ids;
   std::deque<State> frontier;
   std::size_t bytes = 0;
+  const std::size_t old_pages = machine.pages().bytes();
   const auto reach = [&](State&& state, Edge back) {
-    const auto [found, is_new] = ids.try_emplace(key_of(state, machine.threads().program()), nodes_.size());
+    const auto [found, is_new] = ids.try_emplace(key_of(state), nodes_.size());
     if (is_new) {
       nodes_.push_back({.back = back, .settled = state.count(Fact::Kind::Promise) == 0});
       bytes += found->first.size() + bytes_of(state);
@@ -82,7 +81,8 @@ void StateSpace::search(Machine& machine, std::size_t max_states, bool reduce) {
   };
   reach(machine.initial(), {});
   for (; !frontier.empty(); frontier.pop_front()) {
-    if (nodes_.size() > max_states || bytes / kBytesPerState > max_states) return;
+    if (nodes_.size() > max_states || (bytes + machine.pages().bytes() - old_pages) / kBytesPerState > max_states)
+      return;
     const State& state = frontier.front();
     const auto first = static_cast<std::uint32_t>(edges_.size());
     bool closes_cycle = false;

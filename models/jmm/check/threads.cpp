@@ -14,12 +14,12 @@ constexpr int kPassesInStep = 256;
 
 Threads::Threads(const Actions& actions, std::optional<Guards> guards) : actions_(actions), guards_(std::move(guards)) {
   for (std::size_t thread = 0; thread < program().threads.size(); ++thread) {
-    flows_.emplace_back(program(), static_cast<int>(thread));
+    prospects_.emplace_back(actions, static_cast<int>(thread));
   }
 }
 
 bool Threads::has_loops() const {
-  return std::any_of(flows_.begin(), flows_.end(), [](const isa::Flow& flow) { return flow.has_loops(); });
+  return std::ranges::any_of(prospects_, [](const Prospects& it) { return it.flow().has_loops(); });
 }
 
 PointId Threads::start(int thread) { return run(thread, 0, program().threads[thread].registers); }
@@ -53,13 +53,12 @@ PointId Threads::run(int thread, isa::Pc pc, std::vector<Value> registers) {
     pc = jumps ? step.target : pc + 1;
   }
   for (std::size_t reg = 0; reg < point.registers.size(); ++reg) {
-    if (!flows_[thread].is_live(pc, static_cast<isa::Register>(reg))) point.registers[reg] = 0;
+    if (!prospects_[thread].flow().is_live(pc, static_cast<isa::Register>(reg))) point.registers[reg] = 0;
   }
   const auto [found, is_new] = ids_.try_emplace({thread, pc, point.registers}, static_cast<PointId>(points_.size()));
   if (is_new) {
     point.next = {.thread = thread, .pc = pc, .point = found->second};
     describe_next(point);
-    if (point.runs()) point.future = flows_[thread].future(pc);
     points_.push_back(std::move(point));
   }
   return found->second;

@@ -6,10 +6,10 @@
 #include <tuple>
 #include <vector>
 
-#include "models/isa/flow.h"
 #include "models/jmm/actions.h"
 #include "models/jmm/check/action.h"
 #include "models/jmm/check/guards.h"
+#include "models/jmm/check/prospects.h"
 
 namespace fenceline::jmm::check {
 
@@ -18,9 +18,8 @@ struct Point {
   enum class Status : std::uint8_t { Running, Finished, Failed };
 
   Status status = Status::Running;
-  Action next;                   ///< less the values
-  std::vector<Value> registers;  ///< the dead ones are 0
-  isa::Flow::Future future;
+  Action next;                     ///< less the values
+  std::vector<Value> registers;    ///< the dead ones are 0
   std::map<Value, PointId> after;  ///< the steps taken so far, by their result
 
   bool runs() const { return status == Status::Running; }
@@ -37,13 +36,19 @@ class Threads {
 
   const Actions& actions() const { return actions_; }
   const isa::Program& program() const { return actions_.program; }
-  int count() const { return static_cast<int>(flows_.size()); }
+  int count() const { return static_cast<int>(prospects_.size()); }
   bool has_loops() const;
   bool cannot_race() const { return guards_ && guards_->rule_out_races(); }
 
   const Point& operator[](PointId id) const { return points_[id]; }
   const isa::Instruction& instruction(const Action& action) const {
     return program().threads[action.thread].code[action.pc];
+  }
+
+  /// Whether a thread that stands there may yet use the location so.
+  bool may(PointId id, Use use, LocationId location) const {
+    const Point& point = points_[id];
+    return point.runs() && prospects_[point.next.thread].may(use, location, point.next.pc);
   }
 
   PointId start(int thread);
@@ -56,7 +61,7 @@ class Threads {
 
   const Actions& actions_;
   std::optional<Guards> guards_;
-  std::vector<isa::Flow> flows_;
+  std::vector<Prospects> prospects_;
   std::deque<Point> points_;
   std::map<std::tuple<int, isa::Pc, std::vector<Value>>, PointId> ids_;
 };

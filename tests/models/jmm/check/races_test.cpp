@@ -101,6 +101,26 @@ TEST_CASE("a long loop that nothing races with is judged in full") {
   CHECK(judged.models("19999") == "nnn");
 }
 
+TEST_CASE("the states of a long array share what they have in common") {
+  const Judged judged(
+      java_test("int[] a = new int[1000]; @Arbiter void last(I_Result r) { for (int v : a) r.r1 += v; }",
+                {"for (int i = 0; i < a.length; i++) a[i] = i;"}, 1),
+      "", {.max_states = 4000});
+  CHECK(judged.models("499500") == "yyy");
+}
+
+TEST_CASE("a long array hides neither a thread's own variables nor a volatile one") {
+  const std::string sum = "for (int i = 0; i < a.length; i++) s{0} += a[i] + 1; done{0} = true;";
+  const std::string java = java_test(
+      "int[] a = new int[200]; int s0, s1, s2; volatile boolean done0, done1, done2;"
+      "@Arbiter void last(I_Result r) { r.r1 = s0 + s1 + s2; }",
+      {fmt::format(fmt::runtime(sum), 0), fmt::format(fmt::runtime(sum), 1), fmt::format(fmt::runtime(sum), 2)}, 1);
+  CHECK(Judged(java, "", {.max_states = 5000}).models("600") == "yyy");
+  const Judged races(java, "", {.races_only = true});
+  CHECK(races.judgement.race_free == Answer::Yes);
+  CHECK_FALSE(races.judgement.outside);
+}
+
 TEST_CASE("a search that is cut short promises nothing") {
   const Judged judged(handover("ready = 1;", "ready"), "", {.max_states = 2});
   CHECK(judged.judgement.race_free == Answer::Unknown);
