@@ -182,19 +182,6 @@ void rotate_loops(Steps& steps) {
 
 }  // namespace
 
-Function negation(Function comparison) {
-  switch (comparison) {
-    case Function::Equal: return Function::NotEqual;
-    case Function::NotEqual: return Function::Equal;
-    case Function::Less: return Function::GreaterEqual;
-    case Function::GreaterEqual: return Function::Less;
-    case Function::Greater: return Function::LessEqual;
-    case Function::LessEqual: return Function::Greater;
-    case Function::LessUnsigned: return Function::GreaterEqualUnsigned;
-    default: return Function::LessUnsigned;
-  }
-}
-
 Register Steps::new_register() {
   registers.emplace_back();
   return static_cast<Register>(registers.size() - 1);

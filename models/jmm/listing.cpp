@@ -75,8 +75,7 @@ class Lister {
       const Field& field = program_.field_at(it.site->touches.front());
       return field.reference ? Sort::Reference : field.boolean ? Sort::Boolean : Sort::Number;
     }
-    const bool compares = it.function >= Function::Equal && it.function <= Function::GreaterEqualUnsigned;
-    return compares ? Sort::Boolean : it.is_move() ? sort_of(it.a) : Sort::Number;
+    return is_comparison(it.function) ? Sort::Boolean : it.is_move() ? sort_of(it.a) : Sort::Number;
   }
 
   std::string value(Operand operand, Sort sort) {

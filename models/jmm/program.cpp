@@ -17,6 +17,20 @@ bool drop_unused(Body& body, const std::vector<bool>& used) {
 
 }  // namespace
 
+isa::Function negation(isa::Function comparison) {
+  using isa::Function;
+  switch (comparison) {
+    case Function::Equal: return Function::NotEqual;
+    case Function::NotEqual: return Function::Equal;
+    case Function::Less: return Function::GreaterEqual;
+    case Function::GreaterEqual: return Function::Less;
+    case Function::Greater: return Function::LessEqual;
+    case Function::LessEqual: return Function::Greater;
+    case Function::LessUnsigned: return Function::GreaterEqualUnsigned;
+    default: return Function::LessUnsigned;
+  }
+}
+
 void drop_unused_computations(Thread& thread, const std::vector<Register>& observed) {
   for (bool dropped = true; dropped;) {
     std::vector<bool> used(thread.registers.size());

@@ -89,6 +89,11 @@ struct Program {
   const Field& field_at(Value address) const { return fields.at(data.location_at(address)); }
 };
 
+/// Whether it compares integers.
+constexpr bool is_comparison(isa::Function function) {
+  return function >= isa::Function::Equal && function <= isa::Function::GreaterEqualUnsigned;
+}
+
 /// The comparison of integers that holds when this one does not.
 isa::Function negation(isa::Function comparison);
 

@@ -1,10 +1,8 @@
 #include "sim/input/source.h"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <cctype>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include "sim/input/error.h"
 
@@ -23,10 +21,7 @@ Text find_text(const std::string& path) {
 
 std::string extension_of(const std::string& path) {
   const std::size_t dot = path.find_last_of("./");
-  std::string extension = dot == std::string::npos || path[dot] == '/' ? "" : path.substr(dot);
-  std::transform(extension.begin(), extension.end(), extension.begin(),
-                 [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-  return extension;
+  return dot == std::string::npos || path[dot] == '/' ? "" : boost::to_lower_copy(path.substr(dot));
 }
 
 std::unique_ptr<Source> load_source(const std::string& path, const ReadOptions& options) {

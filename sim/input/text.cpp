@@ -46,6 +46,10 @@ Text read_text(const std::string& path) {
   return {path, std::move(contents)};
 }
 
+int line_at(std::string_view text, std::size_t offset) {
+  return static_cast<int>(std::ranges::count(text.substr(0, offset), '\n')) + 1;
+}
+
 std::optional<Text> bundled_text(std::string_view folder, std::string_view name) {
   const std::string stem = fmt::format("{}/{}", folder, name);
   for (const auto& [path, contents] : bundled_files()) {

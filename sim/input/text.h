@@ -22,6 +22,9 @@ struct Text {
 /// Reads a program or machine file, less any byte order mark and carriage returns.
 Text read_text(const std::string& path);
 
+/// The line that an offset is on, from 1.
+int line_at(std::string_view text, std::size_t offset);
+
 /// The bundled file `folder/name.*`, if there is one.
 std::optional<Text> bundled_text(std::string_view folder, std::string_view name);
 

@@ -56,19 +56,14 @@ bool is_body_of(const Node& parent, std::size_t position) {
 
 bool has_braces(const Node& node) { return node.kind == Syntax::Block && node.text.starts_with('{'); }
 
-/// Java lets nothing precede `this(...)` or `super(...)`.
-bool calls_constructor(const Node& node) {
-  return node.kind == Syntax::Evaluate && node[0].kind == Syntax::Call &&
-         (node[0][0].text == "this" || node[0][0].text == "super") && node[0].size() == 2;
-}
-
 void collect_gaps(const JavaCode& code, const Node& node, const std::string& outer, std::vector<Gap>& gaps) {
   const std::string owner = node.kind == Syntax::Method ? std::string(node.name()) : outer;
   const bool holds_statements = has_braces(node) || (node.kind == Syntax::Root && !code.thread.empty()) ||
                                 (node.kind == Syntax::Case && node[1].text == ":");
   for (std::size_t position = node.kind == Syntax::Case ? 2 : 0; position < node.size(); ++position) {
     const Node& child = node[position];
-    if (holds_statements && !calls_constructor(child)) gaps.push_back({Gap::Kind::Before, &code, &child, owner});
+    // Java lets nothing precede `this(...)` or `super(...)`.
+    if (holds_statements && !java::calls_constructor(child)) gaps.push_back({Gap::Kind::Before, &code, &child, owner});
     if (is_body_of(node, position) && !has_braces(child)) gaps.push_back({Gap::Kind::Within, &code, &child, owner});
     collect_gaps(code, child, owner, gaps);
   }
@@ -148,11 +143,6 @@ Change insertion(const std::string& text, const Gap& gap, const std::vector<std:
   const auto indentation = indentation_at(text, start);
   const std::string between = indentation ? '\n' + *indentation : " ";
   return change(start, where, {{start, 0, fmt::format("{}{}", fmt::join(statements, between), between)}});
-}
-
-int line_at(const std::string& text, std::size_t offset) {
-  const std::string_view before = std::string_view(text).substr(0, offset);
-  return static_cast<int>(std::count(before.begin(), before.end(), '\n')) + 1;
 }
 
 }  // namespace fenceline::input

@@ -44,6 +44,4 @@ std::vector<Gap> gaps_of(const JavaCode& code);
 /// Adds the statements, laid out as their neighbours in `text` are.
 Change insertion(const std::string& text, const Gap& gap, const std::vector<std::string>& statements);
 
-int line_at(const std::string& text, std::size_t offset);
-
 }  // namespace fenceline::input

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <map>
 
 #include "sim/input/edit/barriers.h"
@@ -39,10 +40,8 @@ std::span<const Barrier> fences_of(const litmus::Architecture& architecture) {
   return kX86Fences;
 }
 
-std::string in_case_of(std::string_view model, std::string text) {
-  if (model.front() >= 'a') return text;
-  for (char& letter : text) letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
-  return text;
+std::string in_case_of(std::string_view model, const std::string& text) {
+  return model.front() >= 'a' ? text : boost::to_upper_copy(text);
 }
 
 /// A change's edit of no length, at a cell, holds lines that go above that cell. `edits_for` makes rows of them.

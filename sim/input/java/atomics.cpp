@@ -97,7 +97,7 @@ std::optional<Val> Translator::variable_call(const Node& node) {
   const bool ours =
       frame.in_library() ? node.size() == 3 && node[0].text == "Access" : unit.is_scenario && node.size() == 2;
   if (!ours) return std::nullopt;
-  const std::string_view name = node[node.size() - 2].text;
+  const std::string_view name = node.callee();
   const Node& arguments = node.back();
   if (arguments.children.empty() && barrier(name)) return Val{};
   if (arguments.children.empty() || (!access_named(name) && name != "$written")) return std::nullopt;

@@ -41,7 +41,7 @@ Method implementation(const Method& declared, const Class& actual) {
 
 Val Translator::call(const Node& node) {
   if (auto special = variable_call(node)) return std::move(*special);
-  const std::string_view name = node[node.size() - 2].text;
+  const std::string_view name = node.callee();
   const Class* named = node.size() == 3 ? class_named(node[0]) : nullptr;
   std::optional<Val> receiver;
   if (node.size() == 2) {

@@ -12,10 +12,6 @@ using jmm::Body;
 using jmm::Statement;
 using Kind = Statement::Kind;
 
-bool is_comparison(Function function) {
-  return function >= Function::Equal && function <= Function::GreaterEqualUnsigned;
-}
-
 bool breaks(const Statement& statement, jmm::Label label) {
   return jmm::any_within(statement,
                          [label](const Statement& it) { return it.kind == Kind::Break && it.label == label; });
@@ -114,7 +110,7 @@ Test Emitter::test_of(const Val& value) const {
   if (value.fresh && !body_->empty()) {
     const Statement& last = body_->back();
     const bool made_it = last.kind == Kind::Compute && last.dst == value.operand.reg;
-    if (made_it && is_comparison(last.function)) return {last.function, last.a, last.b};
+    if (made_it && jmm::is_comparison(last.function)) return {last.function, last.a, last.b};
   }
   return {Function::NotEqual, value.operand, {}};
 }

@@ -23,9 +23,7 @@ bool is_counted(const Node& loop) {
          !assigns(loop.back(), test[2].text);
 }
 
-bool is_compare_and_set(const Node& call) {
-  return call.kind == Syntax::Call && call[call.size() - 2].text.find("ompareAndSet") != std::string_view::npos;
-}
+bool is_compare_and_set(const Node& call) { return call.callee().find("ompareAndSet") != std::string_view::npos; }
 
 /// Whether it ends as soon as a compare-and-set succeeds.
 bool is_retry_loop(const Node& loop) {

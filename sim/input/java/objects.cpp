@@ -11,11 +11,6 @@ namespace {
 constexpr Value kMaxArrayLength = 1 << 20;
 constexpr Value kMaxRows = 1 << 16;
 
-bool calls_constructor(const Node& statement) {
-  if (statement.kind != Syntax::Evaluate || statement[0].kind != Syntax::Call || statement[0].size() != 2) return false;
-  return statement[0][0].text == "this" || statement[0][0].text == "super";
-}
-
 }  // namespace
 
 /// An object that does not `matter` lies apart from the program's data, and may be made again by a loop.

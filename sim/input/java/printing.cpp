@@ -31,8 +31,7 @@ bool prints_values(const Node& code, bool at_times) {
   const bool leaves = code.kind == Syntax::Block && code.size() > 0 &&
                       (code.back().kind == Syntax::Break || code.back().kind == Syntax::Return);
   if (leaves || (code.kind == Syntax::If && !at_times)) return false;
-  const bool prints = code.kind == Syntax::Call && code.size() == 3 && code[0].text.ends_with("out") &&
-                      code[1].text.starts_with("print");
+  const bool prints = code.callee().starts_with("print") && code.size() == 3 && code[0].text.ends_with("out");
   const auto is_name = [](const Node& it) { return it.kind == Syntax::Name; };
   return (prints && code.back().contains(is_name)) ||
          std::ranges::any_of(code.children, [&](const Node& it) { return prints_values(it, at_times); });

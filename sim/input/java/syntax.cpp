@@ -48,6 +48,11 @@ std::vector<const Node*> Node::annotations(std::string_view wanted) const {
   return found;
 }
 
+bool calls_constructor(const Node& statement) {
+  if (statement.kind != Syntax::Evaluate || statement[0].size() != 2) return false;
+  return statement[0].callee() == "this" || statement[0].callee() == "super";
+}
+
 std::string_view simple_name(std::string_view dotted) { return dotted.substr(dotted.rfind('.') + 1); }
 
 std::string one_line(std::string_view text) {

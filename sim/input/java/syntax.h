@@ -93,6 +93,8 @@ struct Node {
   std::vector<const Node*> all(Syntax wanted) const;
   /// The text of the first Name among the children.
   std::string_view name() const { return find(Syntax::Name)->text; }
+  /// The method's name if this is a Call, else nothing.
+  std::string_view callee() const { return kind == Syntax::Call ? children[size() - 2].text : ""; }
   bool has_modifier(std::string_view word) const;
   /// The annotations whose simple name this is.
   std::vector<const Node*> annotations(std::string_view simple_name) const;
@@ -120,6 +122,9 @@ std::unique_ptr<const Tree> parse(std::string text, Goal goal, const std::string
 inline bool has_initial_value(const Node& declarator) {
   return declarator.size() > 1 && declarator.back().kind != Syntax::Dimension;
 }
+
+/// Whether the statement is `this(...);` or `super(...);`.
+bool calls_constructor(const Node& statement);
 
 /// What follows the last dot.
 std::string_view simple_name(std::string_view dotted);

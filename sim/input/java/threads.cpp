@@ -89,9 +89,7 @@ void Translator::start_thread(Object& thread, const Node& at) {
     refuse(at, "a thread cannot be started by a static initialiser or a test's set-up");
   wants_unrolling();
   if (!kept_loops_.empty()) {
-    const auto joins = [](const Node& node) {
-      return node.kind == Syntax::Call && node[node.size() - 2].text == "join";
-    };
+    const auto joins = [](const Node& node) { return node.callee() == "join"; };
     const Node& loop = *kept_loops_.front();
     if (loop.contains(joins) && knowledge_.loops[&loop] != LoopPlan::OneRound) plan(loop, LoopPlan::OneRound);
     refuse(at,

@@ -180,10 +180,12 @@ class Translator {
   void declare_locals(const Node& node);
   void assert_statement(const Node& node);
   void if_statement(const Node& node);
-  Val switch_on(const Node& node, bool yields);
   void when(const Node& condition, bool sense, const Code& jump);
   void choose(const Node& condition, const Code& then, const Code& otherwise);
   Val take(int local);
+
+  // switches.cpp
+  Val switch_on(const Node& node, bool yields);
 
   // loops.cpp
   void loop_statement(const Node& node);
@@ -205,7 +207,6 @@ class Translator {
   void synchronize(const Val& monitor, const Node& at, const std::string& name, const Code& body);
 
   // expressions.cpp
-  Val literal(const Node& node);
   Val initial_value(const Node& node, const Type& type);
   std::vector<Val> evaluate_all(const Node& arguments, std::optional<Val>* receiver = nullptr);
   Val assignment(const Node& node);
@@ -213,6 +214,9 @@ class Translator {
   Val conditional(const Node& node);
   Val instance_of(const Val& value, const Type& type);
   Val is_one_of(const Val& reference, const std::vector<Object*>& objects);
+
+  // literals.cpp
+  Val literal(const Node& node);
 
   // operators.cpp
   Val unary(const Node& node);

@@ -82,9 +82,7 @@ void Listing::fail(std::string_view part, const std::string& cause) const {
 }
 
 void Listing::fail_at(std::size_t offset, const std::string& cause) const {
-  const std::string_view before = contents_.substr(0, offset);
-  const auto line = static_cast<int>(std::count(before.begin(), before.end(), '\n')) + 1;
-  throw Error(text_.file, text_.file.empty() ? 0 : line, cause);
+  throw Error(text_.file, text_.file.empty() ? 0 : line_at(contents_, offset), cause);
 }
 
 }  // namespace fenceline::input::litmus

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "models/isa/evaluate.h"
+#include "sim/input/litmus/architecture.h"
 
 namespace fenceline::input::litmus {
 namespace {
@@ -28,9 +29,7 @@ constexpr std::pair<std::string_view, DataType> kTypes[] = {
 DataType type_of(const Declaration& declaration, const Listing& listing) {
   if (declaration.pointer) return {Type::I64, true};
   if (declaration.type.empty()) return {};
-  for (const auto& [name, type] : kTypes) {
-    if (name == declaration.type) return type;
-  }
+  if (const auto type = look_up(kTypes, declaration.type)) return *type;
   listing.fail(declaration.type, fmt::format("the type `{}` is not supported", declaration.type));
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include "models/isa/evaluate.h"
 
@@ -65,9 +66,7 @@ std::optional<NamedRegister> parse_register_32(std::string_view name) {
 std::string register_name_64(isa::Register number) { return std::string(kRegisters.at(number)[0]); }
 
 std::string register_name_32(isa::Register number) {
-  std::string name(kRegisters.at(number)[1]);
-  for (char& letter : name) letter = static_cast<char>(letter - 'a' + 'A');
-  return name;
+  return boost::to_upper_copy(std::string(kRegisters.at(number)[1]));
 }
 
 std::optional<ConditionCode> parse_condition(std::string_view name) {
