@@ -73,6 +73,9 @@ TEST_CASE("Java's statements and arithmetic give what a JVM prints") {
        "2"},
       {"var a = new AtomicReference<Object>(); Object o = v(3); a.set(o); p(o);", "3"},
       {"p(Thread.currentThread().isAlive() + \" \" + Thread.holdsLock(T.class));", "true false"},
+      {"int n = 0; p(n == 0 ? 0 : 1 / (double) n); p(v(1) == 1 ? 'a' : 0); p(n == 0 ? 1 : \"n\" + 2.0);", "0.0\na\n1"},
+      {"class C extends B {} class K { int of(A a) { return 1; } int of(B b) { return 2; } } p(new K().of(new C()));",
+       "2"},
       {"var a = new AtomicInteger(v(2)); p(a.updateAndGet(x -> x * 3) + a.getAndSet(1) + a.decrementAndGet());", "12"},
   }));
   INFO(code);
@@ -198,6 +201,15 @@ TEST_CASE("a plain class runs the calls that are named as its threads") {
        "class P { int d; boolean f; void put(int v) { d = v; f = true; } int take() { return f ? d : -1; } }"},
       {.threads = {"put(42)", "take"}});
   CHECK(ids_of(explored(*source, "armv8")) == Ids{"take=-1 d=42 f=true", "take=0 d=42 f=true", "take=42 d=42 f=true"});
+}
+
+TEST_CASE("a thread that is no call of the class is refused") {
+  const auto error_in = [](const std::string& call) {
+    return error_of([&] { input::read_java({"P.java", "class P { void put(int v) {} }"}, {.threads = {call}}); });
+  };
+  CHECK(error_in("put") == "P.java: `put` takes (int v), not ()");
+  CHECK(error_in("put(").starts_with("--thread 'put(': syntax error"));
+  CHECK(error_in("// put").starts_with("--thread '// put': a thread is a call"));
 }
 
 TEST_CASE("a jcstress test's outcomes are matched by id, then pattern, then default") {

@@ -19,6 +19,14 @@ const Node& type_node(const Node& parameter) {
   return type == nullptr ? parameter : *type;
 }
 
+/// The length of its longest line of ancestors.
+int depth_of(const Class* which) {
+  int depth = 0;
+  if (which == nullptr) return depth;
+  for (const auto& [parent, node] : which->parents) depth = std::max(depth, depth_of(parent) + 1);
+  return depth;
+}
+
 /// The method of an object's own class that a call of `declared` runs.
 Method implementation(const Method& declared, const Class& actual) {
   if (declared.node->has_modifier("private")) return declared;
@@ -219,7 +227,7 @@ Method Translator::overload(const Class& which, std::string_view name, const std
       return from.kind == to.kind                                                ? 0
              : from.is_numeric() && from.kind < to.kind && to.kind != Type::Char ? to.kind - from.kind
                                                                                  : kNoMatch;
-    if (unit.classes.is_subtype(from, to)) return from.of == to.of ? 0 : to.is("Object") ? 2 : 1;
+    if (unit.classes.is_subtype(from, to)) return from.of == to.of ? 0 : kBoxing - 1 - depth_of(to.of);
     return from.is("Object") ? kBoxing : kNoMatch;
   };
   std::vector<Method> candidates = which.methods(name);
@@ -243,6 +251,10 @@ Method Translator::overload(const Class& which, std::string_view name, const std
   if (best.first < kNoMatch) return best.second;
   std::vector<std::string> types;
   for (const Val& argument : arguments) types.push_back(argument.type.name());
+  if (const std::vector<Method> all = which.methods(name); !all.empty() && !all.front().owner->library) {
+    refuse(at, fmt::format("`{}` takes {}, not ({})", name, one_line(all.front().parameters().text),
+                           fmt::join(types, ", ")));
+  }
   refuse(at, fmt::format("`{}.{}({})` is not in this file, nor in the Java that fenceline runs", which.name, name,
                          fmt::join(types, ", ")));
 }

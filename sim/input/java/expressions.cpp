@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "models/isa/evaluate.h"
 #include "sim/input/java/translator.h"
 
 namespace fenceline::input::java {
@@ -130,9 +131,30 @@ Val Translator::increment(const Node& operand, std::string_view sign, bool gives
   return gives_old ? old : place.local >= 0 || result_local(place) >= 0 ? read(place) : value;
 }
 
+/// The type of code that does not run, as far as literals, casts and locals show it; else Void.
+Type::Kind Translator::apparent_kind(const Node& node) {
+  if (node.kind == Syntax::Number) return literal(node).type.kind;
+  if (node.kind == Syntax::Prefix) return apparent_kind(node[1]);
+  if (node.kind == Syntax::Binary && node[1].text.find_first_of("+-*/%") == 0)
+    return std::max(apparent_kind(node[0]), apparent_kind(node[2]));
+  Type type;
+  if (node.kind == Syntax::Cast) type.kind = primitive_named(node[0].text).value_or(Type::Reference);
+  if (node.kind == Syntax::String) type.kind = Type::Reference;
+  for (const auto& [name, local] : frame.locals) {
+    if (node.kind == Syntax::Name && name == node.text) type = out().locals[local].type;
+  }
+  return type.kind;
+}
+
 Val Translator::conditional(const Node& node) {
   const Test test = out().test_of(convert(evaluate(node[0]), {Type::Boolean}, node[0]));
-  if (!test.a.is_register() && !test.b.is_register()) return evaluate(node[test.a.constant != 0 ? 1 : 2]);
+  if (!test.a.is_register() && !test.b.is_register()) {
+    const Val taken = evaluate(node[test.a.constant != 0 ? 1 : 2]);
+    const Type other{apparent_kind(node[test.a.constant != 0 ? 2 : 1])};
+    const bool widens =
+        taken.type.is_numeric() && other.is_numeric() && other.kind > std::max(taken.type.kind, Type::Int);
+    return widens ? convert_primitive(taken, other.kind) : taken;
+  }
 
   // The type is known only once both arms are, so each is finished in a second go.
   struct Arm {
@@ -157,7 +179,10 @@ Val Translator::conditional(const Node& node) {
   if (first == second || (first.is_reference() && unit.classes.is_subtype(second, first))) {
     type = first;
   } else if (wider < Type::Null) {
-    type = {narrower == wider ? wider : std::max(wider, Type::Int)};
+    const Val& widest = arms[kind_of(arms[0].value) == wider ? 0 : 1].value;
+    const bool fits = widest.type.kind == Type::Int && widest.is_constant() &&
+                      isa::narrow(Type{narrower}.width(), widest.operand.constant) == widest.operand.constant;
+    type = {narrower == wider || fits ? narrower : std::max(wider, Type::Int)};
   } else if (second.is_reference() && unit.classes.is_subtype(first, second)) {
     type = second;
   } else if (wider == Type::Null) {

@@ -45,6 +45,7 @@ std::vector<const Class*> programs_of(Unit& unit) {
 
 const Class& choose(Unit& unit, const ReadOptions& options) {
   std::vector<const Class*> classes = options.threads.empty() ? programs_of(unit) : unit.classes.declared();
+  if (unit.classes.declared().empty()) throw Error(unit.file, 0, "there is no class in this file");
   if (classes.empty()) {
     throw Error(unit.file, 0,
                 "no @Actor and no main(): name each thread's call, as in --thread 'writer()' --thread 'reader()'");
@@ -68,6 +69,15 @@ const Class& choose(Unit& unit, const ReadOptions& options) {
   const auto has_method = [&](const Class* it) { return it->methods_by_name.contains(first); };
   const auto found = std::find_if(classes.begin(), classes.end(), has_method);
   return *unit.classes.complete(found == classes.end() ? classes.front() : *found);
+}
+
+/// A bare name is a call, and the last `;` may be left out.
+std::unique_ptr<const Tree> parse_thread(const std::string& code) {
+  const std::string origin = fmt::format("--thread '{}'", code);
+  const bool is_bare_name = code.find_first_of("(=;") == std::string::npos;
+  auto tree = parse(code + (is_bare_name ? "();" : code.ends_with(';') ? "" : ";"), Goal::Statements, origin, 0);
+  if (tree->root.children.empty()) throw Error(origin, 0, "a thread is a call, as in 'writer()'");
+  return tree;
 }
 
 /// The first block comment that comes after the imports, as one paragraph.
@@ -98,11 +108,7 @@ std::unique_ptr<JavaSource> read_java_program(Text text, const ReadOptions& opti
   const Class& which = choose(unit, options);
   std::vector<std::unique_ptr<const Tree>> calls;
   for (const std::string& call : options.threads) {
-    const bool bare_name = call.find_first_of("(=;") == std::string::npos;
-    calls.push_back(parse(call + (bare_name             ? "();"
-                                  : call.ends_with(';') ? ""
-                                                        : ";"),
-                          Goal::Statements, "--thread", 0));
+    calls.push_back(parse_thread(call));
     calls.back()->root.contains(
         [&](const Node& node) { return unit.assigned_names.insert(assigned_name(node)), false; });
   }

@@ -212,6 +212,7 @@ class Translator {
   Val assignment(const Node& node);
   Val increment(const Node& operand, std::string_view sign, bool gives_old);
   Val conditional(const Node& node);
+  Type::Kind apparent_kind(const Node& node);
   Val instance_of(const Val& value, const Type& type);
   Val is_one_of(const Val& reference, const std::vector<Object*>& objects);
 
