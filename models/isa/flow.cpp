@@ -17,10 +17,16 @@ std::uint64_t bit_in(std::size_t word, Register reg) {
 
 }  // namespace
 
+LocationId fixed_location(const Program& program, const Instruction& instruction) {
+  const Operand& base = instruction.base;
+  const Operand& index = instruction.index;
+  if ((!instruction.reads() && !instruction.writes()) || base.is_register() || index.is_register()) return kNoLocation;
+  return program.location_at(evaluate(Function::Add, Type::I64, base.constant, index.constant));
+}
+
 LocationSet touched_by(const Program& program, const Instruction& access) {
   if (access.base.is_register() || access.index.is_register()) return access.may_touch;
-  return location_bit(
-      program.location_at(evaluate(Function::Add, Type::I64, access.base.constant, access.index.constant)));
+  return program.bit_of(fixed_location(program, access));
 }
 
 Flow::Flow(const Program& program, int thread) : words_(program.threads[thread].registers.size() / 64 + 1) {
@@ -67,12 +73,20 @@ bool Flow::update(const Program& program, const Instruction& instruction, Pc pc)
     future.writes = futures_[next].writes | futures_[taken].writes;
     future.uses_reservation = futures_[next].uses_reservation || futures_[taken].uses_reservation;
   }
-  if (instruction.reads()) future.reads |= touched_by(program, instruction);
-  if (instruction.writes()) future.writes |= touched_by(program, instruction);
+  const LocationSet reads = instruction.reads() ? touched_by(program, instruction) : 0;
+  const LocationSet writes = instruction.writes() ? touched_by(program, instruction) : 0;
+  future.reads |= reads;
+  future.writes |= writes;
+  for (std::size_t each = 0; goes_on && each < future.unfenced.size(); ++each) {
+    const unsigned pair = 1U << each;
+    if (instruction.op == Op::Fence && (instruction.pairs & pair) != 0) continue;
+    // A release is a barrier for itself alone.
+    const LocationSet own = (pair & (kLoadLoad | kStoreLoad)) != 0 ? reads : instruction.release ? 0 : writes;
+    future.unfenced[each] = own | futures_[next].unfenced[each] | futures_[taken].unfenced[each];
+  }
   if (instruction.op == Op::LoadLinked) future.uses_reservation = false;
   if (instruction.op == Op::StoreConditional) future.uses_reservation = true;
-  return changed || future.reads != before.reads || future.writes != before.writes ||
-         future.uses_reservation != before.uses_reservation;
+  return changed || future != before;
 }
 
 }  // namespace fenceline::isa

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <vector>
@@ -14,8 +15,13 @@ class Flow {
   struct Future {
     LocationSet reads = 0;
     LocationSet writes = 0;
+    /// For each of the four Pairs in turn, the part of `reads` or `writes` that can come before any barrier for it.
+    std::array<LocationSet, 4> unfenced{};
     bool uses_reservation = false;  ///< a store-conditional may come before the next load-linked
     bool is_loop_head = false;
+
+    LocationSet before_barrier(Pairs pair) const { return unfenced[std::countr_zero(pair)]; }
+    bool operator==(const Future&) const = default;
   };
 
   Flow(const Program& program, int thread);
@@ -44,6 +50,8 @@ class Flow {
   bool has_loops_ = false;
 };
 
+/// The location of an access whose address is a constant; none for any other instruction.
+LocationId fixed_location(const Program& program, const Instruction& instruction);
 /// The locations that an access may have.
 LocationSet touched_by(const Program& program, const Instruction& access);
 

@@ -35,6 +35,7 @@ struct Location {
   /// Whether the user put it where it is. If so it shares a cache line with its placed neighbours in every engine. If
   /// not, the search and its replays give it a line of its own, and only sampled runs go by the address.
   bool placed = false;
+  LocationSet bit = 0;  ///< if a search has chosen another than `location_bit`
 };
 
 /// A copy that a cache holds when a timed run starts.
@@ -64,6 +65,10 @@ struct Program {
                                             [address](const Location& each) { return each.address < address; });
     const bool exists = found != locations.end() && found->address == address;
     return exists ? static_cast<LocationId>(found - locations.begin()) : kNoLocation;
+  }
+
+  LocationSet bit_of(LocationId id) const {
+    return id != kNoLocation && locations[id].bit != 0 ? locations[id].bit : location_bit(id);
   }
 
   /// Whether the user placed this location on the line of the one before it.

@@ -10,15 +10,17 @@ namespace fenceline::ordering {
 template <class WindowOf, class MemoryAt>
 isa::Outcome outcome_of(const isa::Program& program, WindowOf window, MemoryAt memory, bool all_block) {
   isa::Outcome outcome;
-  const auto rank = [](isa::Ending ending) {
-    return ending == isa::Ending::Error      ? 3
-           : ending == isa::Ending::Stale    ? 2
-           : ending == isa::Ending::Deadlock ? 1
-                                             : 0;
-  };
+  int worst = 0;
   for (int thread = 0; thread < static_cast<int>(program.threads.size()); ++thread) {
     const isa::Ending ending = window(thread).ending().value_or(all_block ? isa::Ending::Deadlock : isa::Ending::Stale);
-    if (rank(ending) > rank(outcome.ending)) outcome = {ending, {}, thread, window(thread).retired_pc()};
+    if (ending == isa::Ending::Finished) continue;
+    // A thread that only waits for one that spins is not to blame.
+    const int rank = ending == isa::Ending::Error                                   ? 3
+                     : ending == isa::Ending::Stale && !window(thread).is_blocked() ? 2
+                                                                                    : 1;
+    if (rank <= worst) continue;
+    worst = rank;
+    outcome = {ending, {}, thread, window(thread).retired_pc()};
   }
   outcome.values.reserve(program.observations.size());
   for (const isa::Observation& seen : program.observations) {

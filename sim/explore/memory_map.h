@@ -27,7 +27,7 @@ class MemoryMap {
     for (isa::LocationId id = 0; id < lines_.size(); ++id) {
       if (!program.shares_line_with_previous(id, line_bytes)) line = {id, id, 0};
       line.end = id + 1;
-      line.set |= isa::location_bit(id);
+      line.set |= program.bit_of(id);
       lines_[line.first] = line;
       lines_[id].first = line.first;
     }

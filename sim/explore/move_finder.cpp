@@ -57,9 +57,8 @@ void MoveFinder::find(std::uint32_t number, const StaleCopies& stale) {
   } else {
     add_accesses(number);
     const isa::Flow::Future& future = context_.flow.future(window.next_pc());
-    const auto end = static_cast<int>(window.entries().size());
-    if (future.reads != 0) charge(first_move_before(window.wait_of_next(Entry::Kind::Load), end), future.reads, 0);
-    if (future.writes != 0) charge(first_move_before(window.wait_of_next(Entry::Kind::Store), end), 0, future.writes);
+    if (future.reads != 0) charge_unfetched(window, Entry::Kind::Load, future.reads);
+    if (future.writes != 0) charge_unfetched(window, Entry::Kind::Store, future.writes);
     if (needs_choice) speculate(window, true);
     if (front == Front::OutOfEntries && !is_sealed(context_, window)) rest_.is_cut = true;
   }
@@ -93,7 +92,8 @@ void MoveFinder::add_promises(std::uint32_t number) {
   }
   const isa::Flow::Future& future = context_.flow.future(window.retired_pc());
   charge(kNone, future.reads, future.writes);
-  for (int at = 0; window.is_buffered(at); ++at) charge(kNone, 0, isa::location_bit(window.entries()[at].location));
+  for (int at = 0; window.is_buffered(at); ++at)
+    charge(kNone, 0, context_.program.bit_of(window.entries()[at].location));
 }
 
 bool MoveFinder::is_whole(const Entry& entry) const {
@@ -116,7 +116,7 @@ void MoveFinder::add_accesses(std::uint32_t number) {
     }
     first_move_[at] = first_move_before(wait, at);
     const isa::LocationSet touched = entry.location != isa::kNoLocation
-                                         ? isa::location_bit(entry.location)
+                                         ? context_.program.bit_of(entry.location)
                                          : isa::touched_by(context_.program, context_.thread.code[entry.pc]);
     charge(first_move_[at], entry.is_load() ? touched : 0, entry.is_load() ? 0 : touched);
   }
@@ -131,6 +131,29 @@ void MoveFinder::charge(std::uint32_t first, isa::LocationSet reads, isa::Locati
   Move& move = first == kNone ? rest_ : moves_[first];
   move.leads_to_reads |= reads;
   move.leads_to_writes |= writes;
+}
+
+void MoveFinder::charge_unfetched(const Window& window, Entry::Kind kind, isa::LocationSet locations) {
+  const bool reads = kind == Entry::Kind::Load;
+  const auto charge_to = [&](std::uint32_t first, isa::LocationSet some) {
+    charge(first, reads ? some : 0, reads ? 0 : some);
+    locations &= ~some;
+  };
+  const std::uint32_t first = first_move_before(window.wait_of_next(kind), static_cast<int>(window.entries().size()));
+  const ordering::Rules rules = context_.model.rules;
+  // What lies beyond a barrier that is yet to be fetched will wait for the accesses that are in flight now.
+  if (first == kNone && rules.has(ordering::Rule::Barriers) && rules.has(ordering::Rule::Release)) {
+    const isa::Flow::Future& future = context_.flow.future(window.next_pc());
+    for (ordering::Mask left = pending_; left != 0 && locations != 0; left &= left - 1) {
+      const int at = std::countr_zero(left);
+      const Entry& entry = window.entries()[at];
+      if (entry.no_return || first_move_[at] == kNone) continue;
+      const isa::Pairs after_load = reads ? isa::kLoadLoad : isa::kLoadStore;
+      const isa::Pairs after_store = reads ? isa::kStoreLoad : isa::kStoreStore;
+      charge_to(first_move_[at], locations & ~future.before_barrier(entry.is_load() ? after_load : after_store));
+    }
+  }
+  charge_to(first, locations);
 }
 
 void MoveFinder::add_access(std::uint32_t number, int at, bool is_guessed) {

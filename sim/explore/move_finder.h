@@ -54,6 +54,8 @@ class MoveFinder {
   std::uint32_t first_move_before(const std::optional<ordering::Reason>& wait, int at) const;
   /// Notes locations that cannot be touched before that move.
   void charge(std::uint32_t first, isa::LocationSet reads, isa::LocationSet writes);
+  /// The same for the loads, or the stores, that are still to be fetched.
+  void charge_unfetched(const ordering::Window& window, ordering::Entry::Kind kind, isa::LocationSet locations);
   /// Returns whether some path ended because of `repeats`. Without `collect` it only finds that out.
   bool speculate(const ordering::Window& window, bool collect);
   bool speculate(const ordering::Window& window, ordering::Choice choice, bool deepest, bool collect);

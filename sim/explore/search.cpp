@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include "sim/explore/footprints.h"
 #include "sim/explore/state_graph.h"
 
 namespace fenceline::explore {
@@ -10,21 +11,28 @@ namespace {
 
 constexpr int kMaxRepeats = 4;
 constexpr int kSmallBuffer = 10;
+constexpr std::uint64_t kStatesToLearnFrom = 20'000;
 constexpr std::uint32_t kDives = 200;
 constexpr int kMaxDiveSteps = 2000;
 
 /// Breadth first, so that witnesses are short.
 class Search {
  public:
-  Search(const isa::Program& program, const ordering::Model& model, const Options& options, int repeats, Piles piles)
-      : options_(options), graph_(program, model, repeats, piles, options.reduce) {}
+  Search(Footprints& footprints, const ordering::Model& model, const Options& options, int repeats, Piles piles)
+      : options_(options), footprints_(footprints), graph_(footprints, model, repeats, piles, options.reduce) {}
 
-  /// Nothing, if it stopped at a pile.
+  /// Nothing, if it stopped at a pile. With no `states`, it stopped to be run again on renewed footprints.
   std::optional<Result> run() {
     std::uint32_t state = 0;
+    std::uint64_t last_to_learn_from = kStatesToLearnFrom;
     for (; state < graph_.size() && !result_.reached_goal && is_within_limits(state); ++state) {
       if (graph_.space().has_piled_up()) return std::nullopt;
       if (!graph_.expand(state)) record(state, nullptr);
+      if (!footprints_.learn(graph_.space())) {
+        last_to_learn_from = 2 * std::uint64_t{graph_.size()} + kStatesToLearnFrom;
+      } else if (graph_.size() > last_to_learn_from) {
+        return Result{};
+      }
     }
     if (!result_.reached_goal) {
       for (const FairComponent& component : graph_.fair_components()) record(component.edges.front().from, &component);
@@ -35,7 +43,8 @@ class Search {
     return std::move(result_);
   }
 
-  bool needs_more_repeats() const { return graph_.space().needs_more_repeats() && is_exhausted_; }
+  bool is_exhausted() const { return is_exhausted_; }
+  bool needs_more_repeats() const { return graph_.space().needs_more_repeats(); }
 
  private:
   bool is_within_limits(std::uint32_t state) {
@@ -86,6 +95,7 @@ class Search {
   }
 
   const Options& options_;
+  Footprints& footprints_;
   StateGraph graph_;
   Interner seen_;
   std::vector<std::uint32_t> key_;
@@ -93,28 +103,32 @@ class Search {
   bool is_exhausted_ = false;
 };
 
-std::optional<Result> search_deep_enough(const isa::Program& program, const ordering::Model& model,
-                                         const Options& options, Piles piles) {
-  for (int repeats = 1;; repeats *= 2) {
-    Search search(program, model, options, repeats, piles);
+std::optional<Result> search_deep_enough(Footprints& footprints, const ordering::Model& model, const Options& options,
+                                         Piles piles) {
+  for (int repeats = 1;;) {
+    Search search(footprints, model, options, repeats, piles);
     std::optional<Result> result = search.run();
-    if (!result || result->reached_goal || !search.needs_more_repeats() || repeats == kMaxRepeats) return result;
+    const bool was_misled = footprints.renew();
+    if (!result || result->reached_goal || !search.is_exhausted()) return result;
+    if (was_misled) continue;
+    if (!search.needs_more_repeats() || repeats == kMaxRepeats) return result;
+    repeats *= 2;
   }
 }
 
 /// A spin loop that stores can fill any buffer, so the states are endless. A small buffer gives no more outcomes than
 /// there are, and folding no fewer: where the two agree, that is the answer.
-std::optional<Result> search_from_both_sides(const isa::Program& program, const ordering::Model& model,
+std::optional<Result> search_from_both_sides(Footprints& footprints, const ordering::Model& model,
                                              const Options& options) {
   ordering::Model small = model;
   small.store_buffer = kSmallBuffer;
-  Result lower = *search_deep_enough(program, small, options, Piles::Keep);
+  Result lower = *search_deep_enough(footprints, small, options, Piles::Keep);
   if (lower.reached_goal || !lower.is_complete()) return lower;
   const auto is_new = [&lower](const isa::Outcome& outcome) {
     return std::ranges::none_of(lower.outcomes, [&](const Found& each) { return each.outcome.same_as(outcome); });
   };
-  const Result upper =
-      *search_deep_enough(program, model, {options.max_states, options.max_bytes, false, false, is_new}, Piles::Fold);
+  const Result upper = *search_deep_enough(footprints, model,
+                                           {options.max_states, options.max_bytes, false, false, is_new}, Piles::Fold);
   if (upper.reached_goal || !upper.is_complete()) return std::nullopt;
   lower.states += upper.states;
   return lower;
@@ -123,11 +137,12 @@ std::optional<Result> search_from_both_sides(const isa::Program& program, const 
 }  // namespace
 
 Result search(const isa::Program& program, const ordering::Model& model, const Options& options) {
+  Footprints footprints(program, options.reduce);
   if (model.store_buffer == ordering::kUnlimited) {
-    if (auto result = search_deep_enough(program, model, options, Piles::Stop)) return std::move(*result);
-    if (auto result = search_from_both_sides(program, model, options)) return std::move(*result);
+    if (auto result = search_deep_enough(footprints, model, options, Piles::Stop)) return std::move(*result);
+    if (auto result = search_from_both_sides(footprints, model, options)) return std::move(*result);
   }
-  return *search_deep_enough(program, model, options, Piles::Keep);
+  return *search_deep_enough(footprints, model, options, Piles::Keep);
 }
 
 }  // namespace fenceline::explore

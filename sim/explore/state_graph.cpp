@@ -3,32 +3,54 @@
 #include <algorithm>
 
 #include "models/ordering/outcome.h"
-#include "sim/explore/stubborn.h"
 #include "sim/explore/witness_builder.h"
 
 namespace fenceline::explore {
 
-StateGraph::StateGraph(const isa::Program& program, const ordering::Model& model, int repeats, Piles piles, bool reduce)
-    : program_(program),
-      threads_(static_cast<std::uint32_t>(program.threads.size())),
+namespace {
+
+std::vector<bool> writable_locations(const isa::Program& program) {
+  std::vector<bool> writable(program.locations.size());
+  isa::LocationSet computed = 0;
+  for (const isa::Thread& thread : program.threads) {
+    for (const isa::Instruction& each : thread.code) {
+      if (!each.writes()) continue;
+      const isa::LocationId fixed = isa::fixed_location(program, each);
+      if (fixed != isa::kNoLocation) writable[fixed] = true;
+      if (fixed == isa::kNoLocation) computed |= isa::touched_by(program, each);
+    }
+  }
+  for (isa::LocationId id = 0; id < writable.size(); ++id) {
+    if ((computed & program.bit_of(id)) != 0) writable[id] = true;
+  }
+  return writable;
+}
+
+}  // namespace
+
+StateGraph::StateGraph(const Footprints& footprints, const ordering::Model& model, int repeats, Piles piles,
+                       bool reduce)
+    : program_(footprints.program()),
+      threads_(static_cast<std::uint32_t>(program_.threads.size())),
       reduce_(reduce),
-      memory_(program, model.line_bytes),
-      space_(program, model, memory_, repeats, piles) {
-  next_.reserve(threads_ + program.locations.size());
+      shows_stale_lines_(model.shows_stale_lines()),
+      unclaimed_(footprints.unwritten()),
+      memory_(program_, model.line_bytes),
+      space_(program_, model, memory_, repeats, piles) {
+  next_.reserve(threads_ + program_.locations.size());
   retired_at_start_.reserve(threads_);
-  isa::LocationSet writable = 0;
   for (std::uint32_t thread = 0; thread < threads_; ++thread) {
     const ThreadSpace::Result start = space_.start(thread);
     next_.push_back(start.state);
     retired_at_start_.push_back(start.retired);
-    writable |= space_.context(thread).flow.future(0).writes;
     has_loops_ |= space_.context(thread).flow.has_loops();
   }
-  words_.resize(program.locations.size(), kNone);
-  constants_.resize(program.locations.size());
-  for (isa::LocationId location = 0; location < program.locations.size(); ++location) {
-    constants_[location] = memory_.pack(program.locations[location].initial);
-    if ((writable & isa::location_bit(location)) == 0) continue;
+  const std::vector<bool> writable = writable_locations(footprints.original());
+  words_.resize(program_.locations.size(), kNone);
+  constants_.resize(program_.locations.size());
+  for (isa::LocationId location = 0; location < program_.locations.size(); ++location) {
+    constants_[location] = memory_.pack(program_.locations[location].initial);
+    if (!writable[location]) continue;
     words_[location] = static_cast<std::uint32_t>(next_.size());
     next_.push_back(constants_[location]);
   }
@@ -50,28 +72,47 @@ bool StateGraph::expand(std::uint32_t state) {
     for (std::uint32_t move = local.first_move; move < local.end_move; ++move) numbers_.push_back(move);
   }
 
-  std::uint64_t chosen = 0;
-  if (reduce_ && numbers_.size() > 1 && numbers_.size() <= kMaxReducedMoves) {
-    std::array<const Move*, kMaxReducedMoves> moves;
-    std::transform(numbers_.begin(), numbers_.end(), moves.begin(), [this](auto move) { return &space_.move(move); });
-    chosen = stubborn_set(std::span(moves).first(numbers_.size()));
-    bool goes_back = false;
-    for (std::uint64_t left = chosen; left != 0; left &= left - 1)
-      goes_back |= follow(state, numbers_[std::countr_zero(left)]);
-    // The cycle proviso: some state of every cycle has all its moves, so no thread is put off for ever.
-    if (!goes_back) return true;
-  }
-  for (std::size_t index = 0; index < numbers_.size(); ++index) {
-    if (index >= kMaxReducedMoves || ((chosen >> index) & 1) == 0) follow(state, numbers_[index]);
+  if (reduce_ && numbers_.size() > 1 && follows_stubborn_set(state)) return true;
+  for (const std::uint32_t number : numbers_) {
+    if (number != kNone) follow(state, number);
   }
   return !has_ended;
 }
 
-bool StateGraph::follow(std::uint32_t from, std::uint32_t number) {
+Conflicts StateGraph::conflicts_of(std::uint32_t number) {
+  const Move& move = space_.move(number);
+  Conflicts own{move.thread,         move.is_risky,       move.reads, move.writes & ~unclaimed_,
+                move.leads_to_reads, move.leads_to_writes};
+  if (!shows_stale_lines_ || (move.kind != Move::Kind::Load && move.kind != Move::Kind::LocalLoad)) return own;
+  // Whether a store came before a load's barrier or after it matters only if the stale copy could then be read.
+  const isa::LocationSet line = memory_.line_of(move.location).set;
+  const std::uint32_t next = own.reads == line ? kNone : result_of(number, current_).state;
+  if (next != kNone) own.reads &= line | space_.state(next).watches;
+  return own;
+}
+
+/// The cycle proviso: some state of every cycle has all its moves, so no thread is put off for ever. A thread that
+/// only goes on waiting closes no such cycle, if the set has another move that every fair run has to make.
+bool StateGraph::follows_stubborn_set(std::uint32_t state) {
+  conflicts_.clear();
+  for (const std::uint32_t number : numbers_) conflicts_.push_back(conflicts_of(number));
+  unsigned leads = 0;
+  bool is_bound_to_go_on = false;
+  for (const std::uint32_t index : stubborn_.smallest(conflicts_)) {
+    const std::uint32_t number = std::exchange(numbers_[index], kNone);
+    const unsigned own = follow(state, number);
+    const Move& move = space_.move(number);
+    is_bound_to_go_on |= own == kOn && !move.is_risky && !move.is_unfair && move.kind != Move::Kind::Echo;
+    leads |= own;
+  }
+  return (leads & kBack) == 0 && ((leads & kNowhere) == 0 || is_bound_to_go_on);
+}
+
+unsigned StateGraph::follow(std::uint32_t from, std::uint32_t number) {
   is_cut_ |= space_.move(number).is_cut;
-  if (space_.move(number).kind == Move::Kind::Rest) return false;
+  if (space_.move(number).kind == Move::Kind::Rest) return 0;
   const ThreadSpace::Result result = result_of(number, current_);
-  if (result.state == kNone) return false;
+  if (result.state == kNone) return 0;
 
   const Move& move = space_.move(number);
   std::copy(current_.begin(), current_.end(), next_.begin());
@@ -82,7 +123,7 @@ bool StateGraph::follow(std::uint32_t from, std::uint32_t number) {
 }
 
 /// Lets each thread from `thread` on see the write, in every way that it can.
-bool StateGraph::add_snooped(const Edge& edge, const MemoryMap::Line& line, std::uint32_t thread) {
+unsigned StateGraph::add_snooped(const Edge& edge, const MemoryMap::Line& line, std::uint32_t thread) {
   const std::uint32_t writer = space_.move(edge.move).thread;
   while (thread < threads_ && (thread == writer || (space_.state(current_[thread]).watches & line.set) == 0)) ++thread;
   if (thread == threads_) return add(edge);
@@ -92,23 +133,23 @@ bool StateGraph::add_snooped(const Edge& edge, const MemoryMap::Line& line, std:
     old_line_.push_back(read(current_, location));
   const std::size_t first = snooped_.size();
   space_.snoop(current_[thread], line, old_line_, snooped_);
-  bool goes_back = false;
+  unsigned leads = 0;
   for (std::size_t each = first; each < snooped_.size(); ++each) {
     next_[thread] = snooped_[each];
-    goes_back |= add_snooped(edge, line, thread + 1);
+    leads |= add_snooped(edge, line, thread + 1);
   }
   snooped_.resize(first);
-  return goes_back;
+  return leads;
 }
 
-bool StateGraph::add(Edge edge) {
+unsigned StateGraph::add(Edge edge) {
   const auto [number, is_new] = states_.add(next_);
   edge.to = number;
   if (is_new) reached_by_.push_back(edge);
-  if (!has_loops_) return false;
+  if (!has_loops_) return kOn;
   if (!space_.move(edge.move).is_unfair) edges_.push_back(edge);
   may_have_cycle_ |= edge.to <= edge.from;
-  return edge.to <= edge.from;
+  return edge.to > edge.from ? kOn : edge.to < edge.from ? kBack : kNowhere;
 }
 
 std::size_t StateGraph::bytes() const {

@@ -5,8 +5,10 @@
 
 #include "models/ordering/witness.h"
 #include "sim/explore/fair_cycles.h"
+#include "sim/explore/footprints.h"
 #include "sim/explore/interner.h"
 #include "sim/explore/memory_map.h"
+#include "sim/explore/stubborn.h"
 #include "sim/explore/thread_space.h"
 
 namespace fenceline::explore {
@@ -15,7 +17,7 @@ namespace fenceline::explore {
 /// ThreadSpace, and then a word for each location that can be written.
 class StateGraph {
  public:
-  StateGraph(const isa::Program& program, const ordering::Model& model, int repeats, Piles piles, bool reduce);
+  StateGraph(const Footprints& footprints, const ordering::Model& model, int repeats, Piles piles, bool reduce);
 
   /// Adds the successors of a state. Returns false if it has none because every thread has ended.
   bool expand(std::uint32_t state);
@@ -40,14 +42,22 @@ class StateGraph {
     const Move& move = space_.move(number);
     return space_.follow(number, move.reads_memory() ? read(state, move.location) : 0);
   }
-  // These return whether a successor is no later a state than its source, and so may close a cycle.
-  bool follow(std::uint32_t from, std::uint32_t number);
-  bool add_snooped(const Edge& edge, const MemoryMap::Line& line, std::uint32_t thread);
-  bool add(Edge edge);
+  Conflicts conflicts_of(std::uint32_t number);
+  /// Strikes the moves that it follows out of `numbers_`, and returns whether they are enough.
+  bool follows_stubborn_set(std::uint32_t state);
+  // These return where the successors lie, as bits: later than their source, earlier, or at it.
+  static constexpr unsigned kOn = 1;
+  static constexpr unsigned kBack = 2;
+  static constexpr unsigned kNowhere = 4;
+  unsigned follow(std::uint32_t from, std::uint32_t number);
+  unsigned add_snooped(const Edge& edge, const MemoryMap::Line& line, std::uint32_t thread);
+  unsigned add(Edge edge);
 
   const isa::Program& program_;
   std::uint32_t threads_;
   bool reduce_;
+  bool shows_stale_lines_;
+  isa::LocationSet unclaimed_;  ///< a write there spoils the search anyway, so it may as well conflict with nothing
   bool has_loops_ = false;
   bool is_cut_ = false;
   bool may_have_cycle_ = false;
@@ -61,6 +71,8 @@ class StateGraph {
   std::vector<Edge> edges_;  ///< the fair ones, if the program has loops
 
   std::vector<std::uint32_t> current_, next_, numbers_, old_line_, snooped_;
+  std::vector<Conflicts> conflicts_;
+  StubbornSets stubborn_;
 };
 
 }  // namespace fenceline::explore

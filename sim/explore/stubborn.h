@@ -1,49 +1,63 @@
 #pragma once
 
-#include <array>
-#include <bit>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "sim/explore/move.h"
 
 namespace fenceline::explore {
 
-inline constexpr std::size_t kMaxReducedMoves = 64;
+/// What the reduction needs to know of a Move.
+struct Conflicts {
+  std::uint32_t thread = 0;
+  bool is_risky = false;
+  isa::LocationSet reads = 0;
+  isa::LocationSet writes = 0;
+  isa::LocationSet leads_to_reads = 0;
+  isa::LocationSet leads_to_writes = 0;
+};
 
-/// A small stubborn set of a state's moves, as bits: nothing that can happen without one of them conflicts with any of
-/// them, so every run from the state can be reordered to start with one. There are at most kMaxReducedMoves.
-inline std::uint64_t stubborn_set(std::span<const Move* const> moves) {
-  std::array<std::uint64_t, kMaxReducedMoves> needed;  // by move, once its bit in `known` is set
-  std::uint64_t known = 0;
-  const auto needed_by = [&](int index) {
-    if (((known >> index) & 1) != 0) return needed[index];
-    const Move& move = *moves[index];
-    std::uint64_t set = 0;
-    for (std::size_t each = 0; each < moves.size(); ++each) {
-      const Move& other = *moves[each];
-      const bool conflicts =
-          (((move.reads | move.writes) & other.leads_to_writes) | (move.writes & other.leads_to_reads)) != 0;
-      set |= std::uint64_t{other.thread == move.thread ? move.is_risky : conflicts} << each;
+/// Finds small stubborn sets of a state's moves: nothing that can happen without one of them conflicts with any of
+/// them, so every run from the state can be reordered to start with one.
+class StubbornSets {
+ public:
+  /// Positions in `moves`, valid until the next call.
+  std::span<const std::uint32_t> smallest(std::span<const Conflicts> moves) {
+    best_.clear();
+    seed_of_.assign(moves.size(), kNone);
+    for (std::uint32_t seed = 0; seed < moves.size() && best_.size() != 1; ++seed) {
+      if (grow(moves, seed)) std::swap(best_, set_);
     }
-    known |= std::uint64_t{1} << index;
-    return needed[index] = set;
-  };
-
-  std::uint64_t best = ~std::uint64_t{0} >> (64 - moves.size());
-  std::uint64_t tried = 0;
-  for (std::size_t seed = 0; seed < moves.size() && !std::has_single_bit(best); ++seed) {
-    std::uint64_t set = std::uint64_t{1} << seed;
-    // A set that takes in an earlier seed holds all of that seed's set, and so is no better.
-    for (std::uint64_t open = set; open != 0 && (set & tried) == 0;) {
-      const std::uint64_t added = needed_by(std::countr_zero(open)) & ~set;
-      set |= added;
-      open = (open & (open - 1)) | added;
-    }
-    if ((set & tried) == 0 && std::popcount(set) < std::popcount(best)) best = set;
-    tried |= std::uint64_t{1} << seed;
+    return best_;
   }
-  return best;
-}
+
+ private:
+  static bool needs(const Conflicts& move, const Conflicts& other) {
+    if (other.thread == move.thread) return move.is_risky;
+    return (((move.reads | move.writes) & other.leads_to_writes) | (move.writes & other.leads_to_reads)) != 0;
+  }
+
+  /// Returns false if the seed's set is no better than the best.
+  bool grow(std::span<const Conflicts> moves, std::uint32_t seed) {
+    set_.assign(1, seed);
+    seed_of_[seed] = seed;
+    for (std::size_t done = 0; done < set_.size(); ++done) {
+      const Conflicts& move = moves[set_[done]];
+      for (std::uint32_t other = 0; other < moves.size(); ++other) {
+        if (!needs(move, moves[other]) || seed_of_[other] == seed) continue;
+        // A set that takes in an earlier seed holds all of that seed's set.
+        if (other < seed || set_.size() + 1 == best_.size()) return false;
+        seed_of_[other] = seed;
+        set_.push_back(other);
+      }
+    }
+    return true;
+  }
+
+  std::vector<std::uint32_t> best_;
+  std::vector<std::uint32_t> set_;
+  std::vector<std::uint32_t> seed_of_;  ///< by move: the last seed whose set took it in
+};
 
 }  // namespace fenceline::explore

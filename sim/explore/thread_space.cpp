@@ -122,7 +122,10 @@ bool ThreadSpace::fetches(const ordering::Context& context, Echoes& echoes) {
 std::uint32_t ThreadSpace::intern(std::uint32_t thread, StaleCopies stale, Echoes echoes) {
   const ordering::Context& context = contexts_[thread];
   if (!fetches(context, echoes)) return kNone;
-  const isa::LocationSet readable = context.flow.future(scratch_.retired_pc()).reads;
+  // A barrier empties the queue, so a stale copy is of use only to a load that can come before the next one.
+  const isa::Flow::Future& future = context.flow.future(scratch_.retired_pc());
+  const isa::LocationSet readable =
+      context.model.rules.has(ordering::Rule::Barriers) ? future.before_barrier(isa::kLoadLoad) : future.reads;
   if (scratch_.take_queue_flush()) stale.clear();
   stale.keep_only(readable, memory_);
 
@@ -142,7 +145,7 @@ std::uint32_t ThreadSpace::intern(std::uint32_t thread, StaleCopies stale, Echoe
               .watches = context.model.shows_stale_lines() ? readable : 0,
               .stale = std::move(stale),
               .echoes = std::move(echoes)};
-  for (const isa::LocationId location : scratch_.watched()) state.watches |= isa::location_bit(location);
+  for (const isa::LocationId location : scratch_.watched()) state.watches |= context.program.bit_of(location);
   if (!state.has_ended)
     MoveFinder(context, memory_, windows_, moves_, repeats_, written_by_others_[thread])
         .find(state.window, state.stale);

@@ -52,6 +52,7 @@ class ThreadSpace {
 
   const State& state(std::uint32_t number) const { return states_[number]; }
   const Move& move(std::uint32_t number) const { return moves_[number]; }
+  std::size_t moves() const { return moves_.size(); }
   const ordering::Window& window(std::uint32_t number) const { return windows_[number]; }
   const ordering::Context& context(std::size_t thread) const { return contexts_[thread]; }
   std::size_t bytes() const;

@@ -32,6 +32,9 @@ class RandomProgram {
       for (const isa::Register reg : results_)
         program.observations.push_back({fmt::format("{}:r{}", index, reg), index, reg});
     }
+    // With many locations, the search learns where computed addresses go.
+    for (std::uint32_t id = kLocations, end = random.percent(30) ? 70 : 0; id < end; ++id)
+      program.locations.push_back({fmt::format("unused{}", id), static_cast<isa::Value>(2 * kBase + 64 * id)});
   }
 
   /// The same program with a barrier somewhere.
