@@ -67,12 +67,12 @@ inline const char* line_end(const char* at) {
   if (at == nullptr) return nullptr;
   if (*at == '\n') [[likely]]
     return at + 1;
-  while (*at == ' ' || *at == '\r') ++at;
+  while (*at == ' ' || *at == '\t' || *at == '\r') ++at;
   return *at == '\n' ? at + 1 : nullptr;
 }
 
 inline const char* after_prefix(const char* at) {
-  if (std::memcmp(at, "0x", 2) != 0) return at;
+  if ((at[1] | 0x20) != 'x' || *at != '0') return at;
   for (at += 2; *at == ' ';) ++at;
   return at;
 }
@@ -91,10 +91,19 @@ constexpr Letters letters(std::initializer_list<std::string_view> spellings) {
   return table;
 }
 
-/// A letter and a blank.
-inline bool operation(const char* at, const Letters& table, Entry& entry) {
+/// What stands between two columns.
+inline const char* gap(const char* at) {
+  if (*at == ' ' && at[1] > ',') [[likely]]
+    return at + 1;
+  const char* const start = at;
+  while (*at == ' ' || *at == '\t' || *at == ',') ++at;
+  return at == start ? nullptr : at;
+}
+
+/// A letter and a gap.
+inline const char* operation(const char* at, const Letters& table, Entry& entry) {
   entry.operation = table[static_cast<unsigned char>(*at)];
-  return entry.operation != kNoOperation && at[1] == ' ';
+  return entry.operation == kNoOperation ? nullptr : gap(at + 1);
 }
 
 inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
@@ -103,20 +112,21 @@ template <Form kForm>
 const char* line(const char* at, Entry& entry) {
   if constexpr (kForm == Form::CoreColumn) {
     static constexpr Letters kLetters = letters({"rR", "wW", "", "", "c"});
-    if (!is_digit(*at)) return nullptr;
+    if (!is_digit(*at) && ((*at | 0x20) != 'p' || !is_digit(*++at))) return nullptr;
     entry.core = static_cast<std::uint64_t>(*at++ - '0');
     if (is_digit(*at)) entry.core = entry.core * 10 + static_cast<std::uint64_t>(*at++ - '0');
-    return *at == ' ' && operation(at + 1, kLetters, entry) ? line_end(hex(after_prefix(at + 3), entry.number))
-                                                            : nullptr;
+    if ((at = gap(at)) == nullptr || (at = operation(at, kLetters, entry)) == nullptr) return nullptr;
+    return line_end(hex(after_prefix(at), entry.number));
   } else if constexpr (kForm == Form::OneCore) {
     static constexpr Letters kLetters = letters({"rR0lL", "wW1sS", "", "", "2c"});
-    if (!operation(at, kLetters, entry)) return nullptr;
-    const char* const digits = after_prefix(at + 2);
-    return digits == at + 2 && *at == '2' ? nullptr : line_end(hex(digits, entry.number));
+    const char* const number = operation(at, kLetters, entry);
+    if (number == nullptr) return nullptr;
+    const char* const digits = after_prefix(number);
+    return digits == number && *at == '2' ? nullptr : line_end(hex(digits, entry.number));
   } else if constexpr (kForm == Form::Lackey) {
     static constexpr Letters kLetters = letters({"L", "S", "M"});
     entry.operation = Operation::Fetch;
-    if (std::memcmp(at, "I  ", 3) != 0 && !(*at == ' ' && operation(at + 1, kLetters, entry))) return nullptr;
+    if (std::memcmp(at, "I  ", 3) != 0 && !(*at == ' ' && operation(at + 1, kLetters, entry) == at + 3)) return nullptr;
     at = hex(at + 3, entry.number);
     if (at == nullptr || *at != ',' || !is_digit(at[1])) return nullptr;
     return line_end(at + (is_digit(at[2]) ? 3 : 2));
