@@ -21,7 +21,7 @@ bool is_wanted(const Access& access) { return access.requester == nullptr || acc
 /// std::erase_if unrolls its loop, which costs more than the one or two accesses that there usually are.
 template <class Predicate>
 void erase_where(std::vector<Access>& accesses, Predicate goes) {
-  accesses.erase(std::ranges::remove_if(accesses, goes).begin(), accesses.end());
+  for (auto each = accesses.begin(); each != accesses.end();) each = goes(*each) ? accesses.erase(each) : each + 1;
 }
 
 }  // namespace
