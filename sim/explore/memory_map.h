@@ -30,10 +30,19 @@ class MemoryMap {
       line.set |= program.bit_of(id);
       lines_[line.first] = line;
       lines_[id].first = line.first;
+      if (id == line.first + 1) shared_lines_.emplace_back();
+      if (id > line.first) shared_lines_.back() = line.set;
     }
   }
 
   const Line& line_of(isa::LocationId location) const { return lines_[lines_[location].first]; }
+
+  /// The locations, and all that share a line with one.
+  isa::LocationSet whole_lines(isa::LocationSet locations) const {
+    isa::LocationSet whole = locations;
+    for (const isa::LocationSet line : shared_lines_) whole |= (line & locations) != 0 ? line : 0;
+    return whole;
+  }
 
   ValueId pack(isa::Value value) {
     if (value >= 0 && value < kFirstNumbered) return static_cast<ValueId>(value);
@@ -50,7 +59,8 @@ class MemoryMap {
  private:
   static constexpr ValueId kFirstNumbered = ValueId{1} << 31;
 
-  std::vector<Line> lines_;  ///< whole only at a line's first location
+  std::vector<Line> lines_;                     ///< whole only at a line's first location
+  std::vector<isa::LocationSet> shared_lines_;  ///< those of several locations
   std::optional<Interner> numbered_;
 };
 

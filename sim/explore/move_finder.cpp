@@ -45,7 +45,6 @@ bool fetch_ahead(const ordering::Context& context, Window& window) {
 
 void MoveFinder::find(std::uint32_t number, const StaleCopies& stale) {
   const Window& window = windows_[number];
-  const std::size_t first = moves_.size();
   const Front front = window.front();
   const bool needs_choice =
       (front == Front::NeedsGuess || front == Front::NeedsPromise) && !is_sealed(context_, window);
@@ -61,20 +60,6 @@ void MoveFinder::find(std::uint32_t number, const StaleCopies& stale) {
     if (future.writes != 0) charge_unfetched(window, Entry::Kind::Store, future.writes);
     if (needs_choice) speculate(window, true);
     if (front == Front::OutOfEntries && !is_sealed(context_, window)) rest_.is_cut = true;
-  }
-  if (context_.model.shows_stale_lines()) {
-    // Any move may complete a barrier, and it matters whether another core's store comes before or after that: but
-    // only a store to a line that this thread is yet to read.
-    isa::LocationSet lines = 0;
-    for (isa::LocationId location = 0; location < context_.program.locations.size(); ++location) {
-      const isa::LocationSet line = memory_.line_of(location).set;
-      if ((line & context_.flow.future(window.retired_pc()).reads) != 0 && (line & shared_) != 0) lines |= line;
-    }
-    for (std::size_t each = first; lines != 0 && each < moves_.size(); ++each) {
-      moves_[each].reads |= lines;
-      moves_[each].leads_to_reads |= lines;
-      moves_[each].is_risky = true;
-    }
   }
   if ((rest_.leads_to_reads | rest_.leads_to_writes) != 0 || rest_.is_cut) moves_.push_back(rest_);
 }

@@ -36,11 +36,10 @@ bool fetch_ahead(const ordering::Context& context, ordering::Window& window);
 /// Lists a thread's moves, looking past unresolved branches by trying each guess.
 class MoveFinder {
  public:
-  /// `repeats` is how often guesses may lead round a loop that makes no known progress. `shared` is what other
-  /// threads may write.
+  /// `repeats` is how often guesses may lead round a loop that makes no known progress.
   MoveFinder(const ordering::Context& context, MemoryMap& memory, WindowPool& windows, std::vector<Move>& moves,
-             int repeats, isa::LocationSet shared)
-      : context_(context), memory_(memory), windows_(windows), moves_(moves), repeats_(repeats), shared_(shared) {}
+             int repeats)
+      : context_(context), memory_(memory), windows_(windows), moves_(moves), repeats_(repeats) {}
 
   /// Appends the moves of the window of that number, which has been through `fetch_ahead`.
   void find(std::uint32_t number, const StaleCopies& stale);
@@ -65,7 +64,6 @@ class MoveFinder {
   WindowPool& windows_;
   std::vector<Move>& moves_;
   int repeats_;
-  isa::LocationSet shared_;
   const StaleCopies* stale_ = nullptr;
   Move rest_{.kind = Move::Kind::Rest, .is_risky = true};
   int guesses_ = 0;

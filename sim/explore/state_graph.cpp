@@ -33,7 +33,6 @@ StateGraph::StateGraph(const Footprints& footprints, const ordering::Model& mode
     : program_(footprints.program()),
       threads_(static_cast<std::uint32_t>(program_.threads.size())),
       reduce_(reduce),
-      shows_stale_lines_(model.shows_stale_lines()),
       unclaimed_(footprints.unwritten()),
       memory_(program_, model.line_bytes),
       space_(program_, model, memory_, repeats, piles) {
@@ -79,15 +78,15 @@ bool StateGraph::expand(std::uint32_t state) {
   return !has_ended;
 }
 
-Conflicts StateGraph::conflicts_of(std::uint32_t number) {
+Conflicts StateGraph::conflicts_of(std::uint32_t number) const {
   const Move& move = space_.move(number);
   Conflicts own{move.thread,         move.is_risky,       move.reads, move.writes & ~unclaimed_,
                 move.leads_to_reads, move.leads_to_writes};
-  if (!shows_stale_lines_ || (move.kind != Move::Kind::Load && move.kind != Move::Kind::LocalLoad)) return own;
-  // Whether a store came before a load's barrier or after it matters only if the stale copy could then be read.
-  const isa::LocationSet line = memory_.line_of(move.location).set;
-  const std::uint32_t next = own.reads == line ? kNone : result_of(number, current_).state;
-  if (next != kNone) own.reads &= line | space_.state(next).watches;
+  // Any move may complete a barrier, which takes the stale copies that earlier stores have left. So another core's
+  // store must not be put before the move; the move may be put before the store, as that only leaves more copies.
+  const ThreadSpace::State& local = space_.state(move.state);
+  own.leads_to_reads |= local.yet_to_read;
+  own.is_risky |= !local.stale.words().empty();
   return own;
 }
 
@@ -102,7 +101,8 @@ bool StateGraph::follows_stubborn_set(std::uint32_t state) {
     const std::uint32_t number = std::exchange(numbers_[index], kNone);
     const unsigned own = follow(state, number);
     const Move& move = space_.move(number);
-    is_bound_to_go_on |= own == kOn && !move.is_risky && !move.is_unfair && move.kind != Move::Kind::Echo;
+    const bool is_due = move.is_oldest || (!conflicts_[index].is_risky && move.kind != Move::Kind::Echo);
+    is_bound_to_go_on |= own == kOn && is_due && !move.is_unfair;
     leads |= own;
   }
   return (leads & kBack) == 0 && ((leads & kNowhere) == 0 || is_bound_to_go_on);

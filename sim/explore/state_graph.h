@@ -42,7 +42,7 @@ class StateGraph {
     const Move& move = space_.move(number);
     return space_.follow(number, move.reads_memory() ? read(state, move.location) : 0);
   }
-  Conflicts conflicts_of(std::uint32_t number);
+  Conflicts conflicts_of(std::uint32_t number) const;
   /// Strikes the moves that it follows out of `numbers_`, and returns whether they are enough.
   bool follows_stubborn_set(std::uint32_t state);
   // These return where the successors lie, as bits: later than their source, earlier, or at it.
@@ -56,7 +56,6 @@ class StateGraph {
   const isa::Program& program_;
   std::uint32_t threads_;
   bool reduce_;
-  bool shows_stale_lines_;
   isa::LocationSet unclaimed_;  ///< a write there spoils the search anyway, so it may as well conflict with nothing
   bool has_loops_ = false;
   bool is_cut_ = false;

@@ -21,10 +21,6 @@ ThreadSpace::ThreadSpace(const isa::Program& program, const ordering::Model& mod
   for (std::size_t thread = 0; thread < program.threads.size(); ++thread) {
     contexts_.emplace_back(program, static_cast<int>(thread), model);
   }
-  for (const ordering::Context& each : contexts_) {
-    isa::LocationSet& written = written_by_others_.emplace_back();
-    for (const ordering::Context& other : contexts_) written |= &other == &each ? 0 : other.flow.future(0).writes;
-  }
   key_.reserve(64);
   states_.reserve(64);
   moves_.reserve(64);
@@ -146,9 +142,8 @@ std::uint32_t ThreadSpace::intern(std::uint32_t thread, StaleCopies stale, Echoe
               .stale = std::move(stale),
               .echoes = std::move(echoes)};
   for (const isa::LocationId location : scratch_.watched()) state.watches |= context.program.bit_of(location);
-  if (!state.has_ended)
-    MoveFinder(context, memory_, windows_, moves_, repeats_, written_by_others_[thread])
-        .find(state.window, state.stale);
+  if (context.model.shows_stale_lines()) state.yet_to_read = memory_.whole_lines(future.reads);
+  if (!state.has_ended) MoveFinder(context, memory_, windows_, moves_, repeats_).find(state.window, state.stale);
   for (const Echoes::Echo& echo : state.echoes.all()) {
     if (!echo.is_due) continue;
     moves_.push_back({.kind = Move::Kind::Echo,

@@ -24,7 +24,8 @@ class ThreadSpace {
     std::uint32_t end_move = 0;
     bool has_ended = false;
     std::uint32_t snoops = kNone;
-    isa::LocationSet watches = 0;  ///< where another core's store changes this state
+    isa::LocationSet watches = 0;      ///< where another core's store changes this state
+    isa::LocationSet yet_to_read = 0;  ///< whole lines, where stale ones show
     StaleCopies stale;
     Echoes echoes;
   };
@@ -76,7 +77,6 @@ class ThreadSpace {
   int repeats_;
   Piles piles_;
   std::vector<ordering::Context> contexts_;
-  boost::container::small_vector<isa::LocationSet, 8> written_by_others_;  ///< by thread
   WindowPool& windows_;
   ordering::Window scratch_;
   std::vector<std::uint32_t> key_;
