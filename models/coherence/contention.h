@@ -12,7 +12,7 @@ namespace fenceline::coherence {
 using SpotSet = std::uint64_t;
 
 /// 1 or 0. What a snoop finds is too hard to predict, so it is counted with arithmetic and not with branches.
-constexpr std::uint64_t count(bool condition) { return static_cast<std::uint64_t>(condition); }
+constexpr std::uint64_t one_if(bool condition) { return static_cast<std::uint64_t>(condition); }
 
 /// The history of each line that cores fight over: who lost it, and what was written while they were without it.
 class Contention {
@@ -37,8 +37,8 @@ class Contention {
     }
     void snooped(int core, bool is_lost, bool is_updated) {
       lost_ |= CoreSet{is_lost} << core;
-      invalidations_ += count(is_lost);
-      updates_ += count(is_updated);
+      invalidations_ += one_if(is_lost);
+      updates_ += one_if(is_updated);
     }
     bool has_lost(int core) const { return (lost_ & core_bit(core)) != 0; }
     /// For a core that has lost its copy and now misses: whether another has written that spot since, and its place.
@@ -46,8 +46,8 @@ class Contention {
       lost_ &= ~core_bit(core);
       const Party& own = party(core);
       const bool is_true = ((own.missed >> spot) & 1) != 0;
-      true_misses_ += count(is_true);
-      false_misses_ += count(!is_true);
+      true_misses_ += one_if(is_true);
+      false_misses_ += one_if(!is_true);
       return {is_true, own.place};
     }
 

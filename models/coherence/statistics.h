@@ -54,7 +54,7 @@ class Statistics {
     Core& core = cores_[copy.core];
     core.shadows[copy.frame].is_shared = was_shared && !is_writable;
     // The access that takes a line from others is the last to find it shared.
-    core.counters.shared_accesses += count(was_shared && is_writable && bus != Trigger::BusUpd);
+    core.counters.shared_accesses += one_if(was_shared && is_writable && bus != Trigger::BusUpd);
   }
 
   Summary finish() &&;
@@ -115,12 +115,12 @@ inline void Statistics::snooped(const Copy& copy, Trigger bus, const Transition&
   Shadow& shadow = cores_[copy.core].shadows[copy.frame];
   const bool is_lost = row.next == kInvalid;
   const bool is_updated = bus == Trigger::BusUpd && !is_lost;
-  own.interventions += count(row.intervention);
-  own.invalidations += count(is_lost);
-  own.updates_received += count(is_updated);
-  own.writebacks += count(row.write_back);
+  own.interventions += one_if(row.intervention);
+  own.invalidations += one_if(is_lost);
+  own.updates_received += one_if(is_updated);
+  own.writebacks += one_if(row.write_back);
   // Memory takes a supplied line as it goes by.
-  own.bus_bytes += count(row.write_back && !supplies) * static_cast<unsigned>(geometry_.line);
+  own.bus_bytes += one_if(row.write_back && !supplies) * static_cast<unsigned>(geometry_.line);
   shadow.is_shared = true;
   if (shadow.history == nullptr) [[unlikely]]
     find_history(copy, is_lost, is_updated);
@@ -132,15 +132,15 @@ inline void Statistics::snooped(const Copy& copy, Trigger bus, const Transition&
 inline void Statistics::filled(const Copy& copy, Spot spot, bool writes, bool from_cache) {
   Core& core = cores_[copy.core];
   Counters& own = core.counters;
-  own.read_misses += count(!writes);
-  own.write_misses += count(writes);
-  own.cache_to_cache += count(from_cache);
+  own.read_misses += one_if(!writes);
+  own.write_misses += one_if(writes);
+  own.cache_to_cache += one_if(from_cache);
   Shadow& shadow = core.shadows[copy.frame];
   shadow.take(copy.line, contention_.find(copy.line, copy.core));
   if (shadow.history != nullptr && shadow.history->has_lost(copy.core)) {
     const auto [is_true, place] = shadow.history->regain(copy.core, spot);
-    own.true_sharing_misses += count(is_true);
-    own.false_sharing_misses += count(!is_true);
+    own.true_sharing_misses += one_if(is_true);
+    own.false_sharing_misses += one_if(!is_true);
     shadow.place = place;
   } else {
     shadow.place = core.recent.find(copy.line);

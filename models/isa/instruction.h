@@ -90,7 +90,7 @@ inline constexpr Pairs kStoreLoad = 4;
 inline constexpr Pairs kStoreStore = 8;
 inline constexpr Pairs kAllPairs = 15;
 
-/// A set of locations that may hold too many: location i is bit i % 64.
+/// A set of locations that may hold too many: location i is bit i % 64, unless Program::bit_of says otherwise.
 using LocationSet = std::uint64_t;
 inline constexpr LocationSet kAnyLocation = ~LocationSet{0};
 constexpr LocationSet location_bit(std::uint32_t location) { return LocationSet{1} << (location % 64); }

@@ -6,18 +6,19 @@
 namespace fenceline::ordering {
 
 /// The outcome of a run that has come to rest or to a cycle. `window(thread)` gives a Window and `memory(location)` a
-/// Value. `all_block` says whether the threads that have not ended do nothing but wait for monitors or threads.
+/// Value. `working` are the threads, as bits, that do more in the cycle than wait for monitors or threads.
 template <class WindowOf, class MemoryAt>
-isa::Outcome outcome_of(const isa::Program& program, WindowOf window, MemoryAt memory, bool all_block) {
+isa::Outcome outcome_of(const isa::Program& program, WindowOf window, MemoryAt memory, std::uint64_t working) {
   isa::Outcome outcome;
   int worst = 0;
   for (int thread = 0; thread < static_cast<int>(program.threads.size()); ++thread) {
-    const isa::Ending ending = window(thread).ending().value_or(all_block ? isa::Ending::Deadlock : isa::Ending::Stale);
+    const isa::Ending ending =
+        window(thread).ending().value_or(working == 0 ? isa::Ending::Deadlock : isa::Ending::Stale);
     if (ending == isa::Ending::Finished) continue;
     // A thread that only waits for one that spins is not to blame.
-    const int rank = ending == isa::Ending::Error                                   ? 3
-                     : ending == isa::Ending::Stale && !window(thread).is_blocked() ? 2
-                                                                                    : 1;
+    const int rank = ending == isa::Ending::Error                                                                  ? 3
+                     : ending == isa::Ending::Stale && (window(thread).ending() || ((working >> thread) & 1) != 0) ? 2
+                                                                                                                   : 1;
     if (rank <= worst) continue;
     worst = rank;
     outcome = {ending, {}, thread, window(thread).retired_pc()};

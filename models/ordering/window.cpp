@@ -156,10 +156,6 @@ std::optional<isa::Ending> Window::ending() const {
   return state == Front::End ? std::optional(isa::Ending::Error) : std::nullopt;
 }
 
-bool Window::is_blocked() const {
-  return sets_.pending != 0 && instruction_at(entries_[std::countr_zero(sets_.pending)].pc).blocks;
-}
-
 void Window::append_key(std::vector<std::uint32_t>& key) const {
   const isa::Flow& flow = context_->flow;
   key.push_back(retired_.pc);

@@ -134,8 +134,6 @@ class Window {
 
   /// How the thread has ended, once nothing is in flight: Stale if it loops for ever without an access.
   std::optional<isa::Ending> ending() const;
-  /// Whether its oldest access is part of a wait for a monitor or a thread.
-  bool is_blocked() const;
   isa::Pc retired_pc() const { return retired_.pc; }
   isa::Value register_value(isa::Register reg) const { return registers_[reg]; }
   /// Appends all that the thread's future depends on, and nothing else.

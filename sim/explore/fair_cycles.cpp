@@ -16,6 +16,11 @@ std::uint64_t progress_of(const Edge& edge, const ThreadSpace& space) {
   return move.is_oldest ? std::uint64_t{1} << move.thread : 0;
 }
 
+std::uint64_t work_of(const Edge& edge, const ThreadSpace& space) {
+  const Move& move = space.move(edge.move);
+  return move.blocks ? 0 : std::uint64_t{1} << move.thread;
+}
+
 std::vector<std::uint32_t> component_numbers(const std::vector<Edge>& edges, std::uint32_t states) {
   using Graph = boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, boost::no_property,
                                                    boost::no_property, std::uint32_t, std::uint32_t>;
@@ -98,10 +103,10 @@ std::vector<FairComponent> fair_components(const std::vector<Edge>& edges, std::
     const std::uint32_t number = numbers[edge.from];
     if (number != numbers[edge.to] || progress[number] != running(edge.from)) continue;
     const auto [place, is_new] = places.emplace(number, fair.size());
-    if (is_new) fair.push_back({{}, progress[number], true});
+    if (is_new) fair.push_back({{}, progress[number]});
     FairComponent& component = fair[place->second];
     component.edges.push_back(edge);
-    component.all_block &= space.move(edge.move).blocks;
+    component.working |= work_of(edge, space);
   }
   return fair;
 }
@@ -110,16 +115,16 @@ std::vector<Edge> fair_cycle(const FairComponent& component, const ThreadSpace& 
   const std::uint32_t start = component.edges.front().from;
   std::vector<Edge> cycle;
   std::uint64_t waiting = component.running;
-  bool only_blocks = true;
+  std::uint64_t working = 0;
   const auto extend = [&](auto wanted) {
     for (const Edge& edge : path_to(component.edges, cycle.empty() ? start : cycle.back().to, wanted)) {
       waiting &= ~progress_of(edge, space);
-      only_blocks &= space.move(edge.move).blocks;
+      working |= work_of(edge, space);
       cycle.push_back(edge);
     }
   };
   while (waiting != 0) extend([&](const Edge& edge) { return (progress_of(edge, space) & waiting) != 0; });
-  if (only_blocks && !component.all_block) extend([&](const Edge& edge) { return !space.move(edge.move).blocks; });
+  if (working == 0 && component.working != 0) extend([&](const Edge& edge) { return work_of(edge, space) != 0; });
   if (cycle.back().to != start) extend([start](const Edge& edge) { return edge.to == start; });
   return cycle;
 }

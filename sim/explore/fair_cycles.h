@@ -18,7 +18,7 @@ struct Edge {
 struct FairComponent {
   std::vector<Edge> edges;    ///< those within it, by `from`
   std::uint64_t running = 0;  ///< the threads that have not ended, as bits
-  bool all_block = false;     ///< every access in it is a wait for a monitor or a thread
+  std::uint64_t working = 0;  ///< those that do more than wait for monitors or threads
 };
 
 /// The strongly connected components in which each running thread performs its oldest access. `edges` is sorted by

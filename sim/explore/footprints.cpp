@@ -14,7 +14,7 @@ constexpr std::size_t kFewLocations = 16;
 constexpr int kMostRenewals = 16;
 /// The first is for what nobody writes, and the last for accesses that have not been seen to go anywhere.
 constexpr std::size_t kBitsOfWritten = 62;
-constexpr isa::LocationSet kNowhere = isa::LocationSet{1} << 63;
+constexpr isa::LocationSet kUnseen = isa::LocationSet{1} << 63;
 
 }  // namespace
 
@@ -32,7 +32,7 @@ Footprints::Footprints(const isa::Program& program, bool may_claim) : original_(
   claim();
 }
 
-bool Footprints::learn(const ThreadSpace& space) {
+void Footprints::learn(const ThreadSpace& space) {
   for (; claimed_ && next_move_ < space.moves(); ++next_move_) {
     const Move& move = space.move(next_move_);
     if (move.location == isa::kNoLocation || move.kind == Move::Kind::Echo) continue;
@@ -40,29 +40,27 @@ bool Footprints::learn(const ThreadSpace& space) {
     seen_[move.location].insert(access);
     is_broken_ |= (isa::touched_by(*claimed_, instruction_of(access)) & claimed_->bit_of(move.location)) == 0;
   }
-  return is_broken_;
 }
 
-bool Footprints::renew() {
+void Footprints::renew() {
   next_move_ = 0;
-  if (!std::exchange(is_broken_, false)) return false;
+  if (!std::exchange(is_broken_, false)) return;
   if (++renewals_ > kMostRenewals) {
     claimed_.reset();
   } else {
     claim();
   }
-  return true;
 }
 
 void Footprints::claim() {
   assign_bits();
   for (isa::Thread& thread : claimed_->threads) {
-    for (isa::Instruction& each : thread.code) each.may_touch = kNowhere;
+    for (isa::Instruction& each : thread.code) each.may_touch = kUnseen;
   }
   for (isa::LocationId id = 0; id < seen_.size(); ++id) {
     for (const auto& [thread, pc] : seen_[id]) {
       isa::LocationSet& may_touch = claimed_->threads[thread].code[pc].may_touch;
-      may_touch = (may_touch & ~kNowhere) | claimed_->bit_of(id);
+      may_touch = (may_touch & ~kUnseen) | claimed_->bit_of(id);
     }
   }
 }
@@ -84,8 +82,9 @@ void Footprints::assign_bits() {
       }
       const Kind kind(writers, coarseness < 3 && is_awaited, coarseness < 2 ? users : 0,
                       coarseness < 1 && !std::has_single_bit(users) ? id : 0);
-      const std::size_t bit = writers == 0 ? 0 : 1 + kinds.emplace(kind, kinds.size()).first->second % kBitsOfWritten;
-      claimed_->locations[id].bit = isa::LocationSet{1} << bit;
+      claimed_->locations[id].bit =
+          writers == 0 ? kUnwritten
+                       : kUnwritten << (1 + kinds.emplace(kind, kinds.size()).first->second % kBitsOfWritten);
     }
     if (kinds.size() <= kBitsOfWritten) return;
   }

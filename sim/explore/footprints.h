@@ -22,13 +22,16 @@ class Footprints {
   const isa::Program& original() const { return original_; }
   const isa::Program& program() const { return claimed_ ? *claimed_ : original_; }
   /// What, by the claim, nobody writes.
-  isa::LocationSet unwritten() const { return claimed_ ? 1 : 0; }
-  /// Takes in the moves that a search has found since the last call; returns whether any so far broke the claim.
-  bool learn(const ThreadSpace& space);
-  /// For the next search: makes the claim hold of all that has been seen, and returns whether it did not before.
-  bool renew();
+  isa::LocationSet unwritten() const { return claimed_ ? kUnwritten : 0; }
+  /// Takes in the moves that a search has found since the last call.
+  void learn(const ThreadSpace& space);
+  /// Whether any of them went outside the claim.
+  bool is_broken() const { return is_broken_; }
+  /// For the next search: makes the claim hold of all that has been seen.
+  void renew();
 
  private:
+  static constexpr isa::LocationSet kUnwritten = 1;
   using Access = std::pair<std::uint32_t, isa::Pc>;  ///< a thread and one of its instructions
 
   const isa::Instruction& instruction_of(Access access) const {

@@ -21,19 +21,21 @@ class Search {
   Search(Footprints& footprints, const ordering::Model& model, const Options& options, int repeats, Piles piles)
       : options_(options), footprints_(footprints), graph_(footprints, model, repeats, piles, options.reduce) {}
 
-  /// Nothing, if it stopped at a pile. With no `states`, it stopped to be run again on renewed footprints.
+  /// Nothing, if it stopped at a pile. If it `is_misled`, the result means nothing.
   std::optional<Result> run() {
     std::uint32_t state = 0;
     std::uint64_t last_to_learn_from = kStatesToLearnFrom;
     for (; state < graph_.size() && !result_.reached_goal && is_within_limits(state); ++state) {
       if (graph_.space().has_piled_up()) return std::nullopt;
       if (!graph_.expand(state)) record(state, nullptr);
-      if (!footprints_.learn(graph_.space())) {
+      footprints_.learn(graph_.space());
+      if (!footprints_.is_broken()) {
         last_to_learn_from = 2 * std::uint64_t{graph_.size()} + kStatesToLearnFrom;
       } else if (graph_.size() > last_to_learn_from) {
-        return Result{};
+        break;
       }
     }
+    if (is_misled()) return Result{};
     if (!result_.reached_goal) {
       for (const FairComponent& component : graph_.fair_components()) record(component.edges.front().from, &component);
     }
@@ -43,6 +45,8 @@ class Search {
     return std::move(result_);
   }
 
+  /// Whether it has to be run again, on renewed footprints.
+  bool is_misled() const { return footprints_.is_broken() && is_exhausted_ && !result_.reached_goal; }
   bool is_exhausted() const { return is_exhausted_; }
   bool needs_more_repeats() const { return graph_.space().needs_more_repeats(); }
 
@@ -81,7 +85,7 @@ class Search {
 
   void record(std::uint32_t state, const FairComponent* component) {
     if (result_.reached_goal) return;
-    isa::Outcome outcome = graph_.outcome_at(state, component != nullptr && component->all_block);
+    isa::Outcome outcome = graph_.outcome_at(state, component == nullptr ? 0 : component->working);
     key_.assign(1, static_cast<std::uint32_t>(outcome.ending));
     if (outcome.ending == isa::Ending::Finished) {
       for (const isa::Value value : outcome.values) ordering::append_value(key_, value);
@@ -108,9 +112,10 @@ std::optional<Result> search_deep_enough(Footprints& footprints, const ordering:
   for (int repeats = 1;;) {
     Search search(footprints, model, options, repeats, piles);
     std::optional<Result> result = search.run();
-    const bool was_misled = footprints.renew();
-    if (!result || result->reached_goal || !search.is_exhausted()) return result;
+    const bool was_misled = result && search.is_misled();
+    footprints.renew();
     if (was_misled) continue;
+    if (!result || result->reached_goal || !search.is_exhausted()) return result;
     if (!search.needs_more_repeats() || repeats == kMaxRepeats) return result;
     repeats *= 2;
   }
@@ -127,8 +132,10 @@ std::optional<Result> search_from_both_sides(Footprints& footprints, const order
   const auto is_new = [&lower](const isa::Outcome& outcome) {
     return std::ranges::none_of(lower.outcomes, [&](const Found& each) { return each.outcome.same_as(outcome); });
   };
-  const Result upper = *search_deep_enough(footprints, model,
-                                           {options.max_states, options.max_bytes, false, false, is_new}, Piles::Fold);
+  // The reduction knows nothing of what echoes write.
+  const Options folding{
+      .max_states = options.max_states, .max_bytes = options.max_bytes, .reduce = false, .goal = is_new};
+  const Result upper = *search_deep_enough(footprints, model, folding, Piles::Fold);
   if (upper.reached_goal || !upper.is_complete()) return std::nullopt;
   lower.states += upper.states;
   return lower;

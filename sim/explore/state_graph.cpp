@@ -33,9 +33,9 @@ StateGraph::StateGraph(const Footprints& footprints, const ordering::Model& mode
     : program_(footprints.program()),
       threads_(static_cast<std::uint32_t>(program_.threads.size())),
       reduce_(reduce),
-      unclaimed_(footprints.unwritten()),
+      unwritten_(footprints.unwritten()),
       memory_(program_, model.line_bytes),
-      space_(program_, model, memory_, repeats, piles) {
+      space_(program_, model, memory_, repeats, piles, reduce) {
   next_.reserve(threads_ + program_.locations.size());
   retired_at_start_.reserve(threads_);
   for (std::uint32_t thread = 0; thread < threads_; ++thread) {
@@ -80,7 +80,7 @@ bool StateGraph::expand(std::uint32_t state) {
 
 Conflicts StateGraph::conflicts_of(std::uint32_t number) const {
   const Move& move = space_.move(number);
-  Conflicts own{move.thread,         move.is_risky,       move.reads, move.writes & ~unclaimed_,
+  Conflicts own{move.thread,         move.is_risky,       move.reads, move.writes & ~unwritten_,
                 move.leads_to_reads, move.leads_to_writes};
   // Any move may complete a barrier, which takes the stale copies that earlier stores have left. So another core's
   // store must not be put before the move; the move may be put before the store, as that only leaves more copies.
@@ -101,7 +101,7 @@ bool StateGraph::follows_stubborn_set(std::uint32_t state) {
     const std::uint32_t number = std::exchange(numbers_[index], kNone);
     const unsigned own = follow(state, number);
     const Move& move = space_.move(number);
-    const bool is_due = move.is_oldest || (!conflicts_[index].is_risky && move.kind != Move::Kind::Echo);
+    const bool is_due = move.is_oldest || !conflicts_[index].is_risky;
     is_bound_to_go_on |= own == kOn && is_due && !move.is_unfair;
     leads |= own;
   }
@@ -156,12 +156,12 @@ std::size_t StateGraph::bytes() const {
   return states_.bytes() + space_.bytes() + (reached_by_.capacity() + edges_.capacity()) * sizeof(Edge);
 }
 
-isa::Outcome StateGraph::outcome_at(std::uint32_t state, bool all_block) const {
+isa::Outcome StateGraph::outcome_at(std::uint32_t state, std::uint64_t working) const {
   const Words words = states_[state];
   return ordering::outcome_of(
       program_,
       [&](int thread) -> const ordering::Window& { return space_.window(space_.state(words[thread]).window); },
-      [&](isa::LocationId location) { return memory_.unpack(read(words, location)); }, all_block);
+      [&](isa::LocationId location) { return memory_.unpack(read(words, location)); }, working);
 }
 
 std::vector<FairComponent> StateGraph::fair_components() const {

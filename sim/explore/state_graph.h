@@ -28,7 +28,7 @@ class StateGraph {
   /// Whether moves were missing from some expanded state, for a limit of the look ahead.
   bool is_cut() const { return is_cut_; }
 
-  isa::Outcome outcome_at(std::uint32_t state, bool all_block) const;
+  isa::Outcome outcome_at(std::uint32_t state, std::uint64_t working) const;
   /// Valid while states have been expanded in order.
   std::vector<FairComponent> fair_components() const;
   /// The path by which the state was first reached, and then a cycle from it if one is given.
@@ -56,7 +56,7 @@ class StateGraph {
   const isa::Program& program_;
   std::uint32_t threads_;
   bool reduce_;
-  isa::LocationSet unclaimed_;  ///< a write there spoils the search anyway, so it may as well conflict with nothing
+  isa::LocationSet unwritten_;  ///< a write there spoils the search anyway, so it may as well conflict with nothing
   bool has_loops_ = false;
   bool is_cut_ = false;
   bool may_have_cycle_ = false;

@@ -15,8 +15,8 @@ WindowPool& emptied_pool() {
 }  // namespace
 
 ThreadSpace::ThreadSpace(const isa::Program& program, const ordering::Model& model, MemoryMap& memory, int repeats,
-                         Piles piles)
-    : memory_(memory), repeats_(repeats), piles_(piles), windows_(emptied_pool()) {
+                         Piles piles, bool reduce)
+    : memory_(memory), repeats_(repeats), piles_(piles), reduce_(reduce), windows_(emptied_pool()) {
   contexts_.reserve(program.threads.size());
   for (std::size_t thread = 0; thread < program.threads.size(); ++thread) {
     contexts_.emplace_back(program, static_cast<int>(thread), model);
@@ -120,8 +120,9 @@ std::uint32_t ThreadSpace::intern(std::uint32_t thread, StaleCopies stale, Echoe
   if (!fetches(context, echoes)) return kNone;
   // A barrier empties the queue, so a stale copy is of use only to a load that can come before the next one.
   const isa::Flow::Future& future = context.flow.future(scratch_.retired_pc());
-  const isa::LocationSet readable =
-      context.model.rules.has(ordering::Rule::Barriers) ? future.before_barrier(isa::kLoadLoad) : future.reads;
+  const isa::LocationSet readable = reduce_ && context.model.rules.has(ordering::Rule::Barriers)
+                                        ? future.before_barrier(isa::kLoadLoad)
+                                        : future.reads;
   if (scratch_.take_queue_flush()) stale.clear();
   stale.keep_only(readable, memory_);
 

@@ -38,7 +38,8 @@ class ThreadSpace {
     std::uint32_t next = kNone;
   };
 
-  ThreadSpace(const isa::Program& program, const ordering::Model& model, MemoryMap& memory, int repeats, Piles piles);
+  ThreadSpace(const isa::Program& program, const ordering::Model& model, MemoryMap& memory, int repeats, Piles piles,
+              bool reduce);
 
   Result start(std::uint32_t thread);
   /// Makes a move; `read` is what memory holds at its location, if it reads memory.
@@ -76,6 +77,7 @@ class ThreadSpace {
   MemoryMap& memory_;
   int repeats_;
   Piles piles_;
+  bool reduce_;
   std::vector<ordering::Context> contexts_;
   WindowPool& windows_;
   ordering::Window scratch_;

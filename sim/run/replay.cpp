@@ -27,12 +27,12 @@ class Player : public hardware::Pacer {
     for (std::size_t index = 0; follows && index < steps; ++index) {
       if (index + witness_.cycle == steps) {
         after_one_round = snapshot(machine_, job_.program);
-        all_block_ = true;
+        working_ = 0;
       }
       follows = take(witness_.steps[index]);
     }
     if (follows && witness_.cycle > 0 && snapshot(machine_, job_.program) == after_one_round) {
-      return {outcome_on(machine_, job_.program, all_block_), machine_.now()};
+      return {outcome_on(machine_, job_.program, working_), machine_.now()};
     }
     Result result = result_on(machine_, job_.program);
     if (!follows) result.outcome.reset();
@@ -67,7 +67,7 @@ class Player : public hardware::Pacer {
     if (pending == 0) return false;
     const ordering::Entry& entry = window.entries()[std::countr_zero(pending)];
     if (entry.location == isa::kNoLocation) return false;
-    all_block_ = all_block_ && job_.program.threads[step.thread].code[entry.pc].blocks;
+    if (!job_.program.threads[step.thread].code[entry.pc].blocks) working_ |= std::uint64_t{1} << step.thread;
     for (std::uint64_t holders = step.holders; holders != 0; holders &= holders - 1) {
       share(job_.layout.words[entry.location].line, std::countr_zero(holders), step.thread);
     }
@@ -96,7 +96,7 @@ class Player : public hardware::Pacer {
   hardware::Machine& machine_ = hardware::Machine::instance();
   const Witness::Step* step_ = nullptr;
   bool is_open_ = false;
-  bool all_block_ = false;
+  std::uint64_t working_ = 0;
 };
 
 }  // namespace

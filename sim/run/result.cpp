@@ -34,14 +34,14 @@ Waiting waiting_of(const ordering::Window& window, hardware::CoreId core, const 
 
 }  // namespace
 
-isa::Outcome outcome_on(const hardware::Machine& machine, const isa::Program& program, bool all_block) {
+isa::Outcome outcome_on(const hardware::Machine& machine, const isa::Program& program, std::uint64_t working) {
   return ordering::outcome_of(
       program, [&](int core) -> const ordering::Window& { return machine.window(core); },
-      [&](isa::LocationId location) { return machine.value_of(location); }, all_block);
+      [&](isa::LocationId location) { return machine.value_of(location); }, working);
 }
 
 Result result_on(const hardware::Machine& machine, const isa::Program& program) {
-  if (const auto cycles = machine.finished_at()) return {outcome_on(machine, program, false), *cycles};
+  if (const auto cycles = machine.finished_at()) return {outcome_on(machine, program, 0), *cycles};
   Result result{.cycles = machine.now()};
   for (hardware::CoreId core = 0; core < static_cast<int>(program.threads.size()); ++core) {
     result.waiting.push_back(waiting_of(machine.window(core), core, program.threads[core]));

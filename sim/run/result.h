@@ -27,8 +27,8 @@ struct Result {
   std::vector<Waiting> waiting;   ///< for each core, if there is no outcome
 };
 
-/// The machine's outcome as it stands; `all_block` as in ordering::outcome_of.
-isa::Outcome outcome_on(const hardware::Machine& machine, const isa::Program& program, bool all_block);
+/// The machine's outcome as it stands; `working` as in ordering::outcome_of.
+isa::Outcome outcome_on(const hardware::Machine& machine, const isa::Program& program, std::uint64_t working);
 
 /// The result of a run that has been through its last `run`.
 Result result_on(const hardware::Machine& machine, const isa::Program& program);

@@ -34,9 +34,10 @@ TEST_CASE("threads that fill their own parts of an array do not interleave") {
 }
 
 TEST_CASE("the thread that spins is blamed, and not the one that joins it") {
-  const auto source = program("static volatile int x;", R"(Thread t = new Thread(() -> { while (true) x = 1; });
+  const auto source = program("static volatile int x;",
+                              R"(Thread t = new Thread(() -> { while (true) synchronized (T.class) { x = 1; } });
       t.start(); t.join();)");
-  const cli::Exploration found = explored(*source, "x86-tso");
+  const cli::Exploration found = explored(*source, GENERATE("x86-tso", "armv8"));
   REQUIRE(ids_of(found) == Ids{"STALE"});
   CHECK(found.outcomes.front().outcome.thread == 1);
 }
