@@ -168,7 +168,8 @@ inline void Window::Decoder::branch(const isa::Instruction& instruction) {
   entry.deepest = entry.deepest && !condition.known;
   entry.needs = condition.needs;
   entry.data = counted(condition, Rule::ControlDependency);
-  if (condition.depends != 0) add(entry, (entry.data & w_.sets_.unsettled) != 0);
+  // A guess that was missed keeps its entry until it retires, which is when the miss counts.
+  if (condition.depends != 0 || entry.missed) add(entry, (entry.data & w_.sets_.unsettled) != 0);
 }
 
 inline Window::Slot Window::Decoder::select(const isa::Instruction& instruction) {
@@ -260,13 +261,13 @@ inline Mask Window::Decoder::store(const isa::Instruction& instruction, const Sl
   return add(entry);
 }
 
-/// Whether the load-linked in flight has read this value. A store-conditional of it then changes nothing.
+/// Whether the last load-linked has read this value. A store-conditional of it then changes nothing.
 inline bool Window::Decoder::is_linked_value(const Slot& value, isa::Type type) const {
   for (std::size_t at = w_.size_; value.known && at-- > 0;) {
     const Entry& entry = w_.entries_[at];
     if (entry.exclusive) return entry.is_load() && entry.performed && entry.value == isa::narrow(type, value.value);
   }
-  return false;
+  return value.known && retired_link_ == isa::narrow(type, value.value);
 }
 
 inline Window::Slot Window::Decoder::store_conditional(const isa::Instruction& instruction) {
@@ -334,6 +335,7 @@ inline void Window::Decoder::retire(const isa::Instruction& instruction, std::si
   if (first != w_.size_) {
     const Entry& entry = w_.entries_[first];
     w_.retired_missed_guess_ |= entry.missed;
+    if (entry.exclusive) retired_link_ = entry.is_load() ? std::optional(entry.value) : std::nullopt;
     if (entry.exclusive) w_.reservation_ = entry.is_load() && !entry.overwritten ? entry.location : isa::kNoLocation;
     const Mask kept = bit(static_cast<int>(first)) - 1;
     w_.size_ = first;

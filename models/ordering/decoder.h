@@ -66,6 +66,7 @@ class Window::Decoder {
   bool deepest_ = false;
   isa::Pc next_pc_ = 0;
   Mask newly_located_ = 0;
+  std::optional<isa::Value> retired_link_;  ///< what a load-linked that has retired in this pass read
   /// Set once a guess has failed: every later load that rests on any guess is redone.
   std::optional<Correction::Cause> redo_;
   std::vector<Correction> corrections_;
