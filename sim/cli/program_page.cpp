@@ -6,7 +6,7 @@
 
 #include "sim/cli/trials.h"
 #include "sim/input/error.h"
-#include "sim/report/statistics.h"
+#include "sim/report/statistics_text.h"
 #include "sim/run/profiler.h"
 #include "sim/run/sampler.h"
 

@@ -9,6 +9,7 @@
 #include "sim/cli/shard.h"
 #include "sim/input/error.h"
 #include "sim/input/trace/address_trace.h"
+#include "sim/report/statistics_csv.h"
 
 namespace fenceline::cli {
 namespace {

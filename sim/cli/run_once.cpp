@@ -7,7 +7,7 @@
 #include "sim/cli/tally.h"
 #include "sim/input/error.h"
 #include "sim/report/compiled.h"
-#include "sim/report/statistics.h"
+#include "sim/report/statistics_text.h"
 #include "sim/report/terminal.h"
 #include "sim/report/timeline.h"
 #include "sim/report/trace_file.h"

@@ -7,6 +7,7 @@
 #include "sim/input/trace/address_trace.h"
 #include "sim/report/answer.h"
 #include "sim/report/homework.h"
+#include "sim/report/statistics_text.h"
 
 namespace fenceline::cli {
 namespace {

@@ -7,7 +7,6 @@
 
 #include "models/coherence/summary.h"
 #include "models/hardware/layout.h"
-#include "sim/report/table.h"
 
 namespace fenceline::report {
 
@@ -30,24 +29,13 @@ struct Figure {
 };
 std::vector<Figure> figures_of(const coherence::Counters& counters, std::optional<std::uint64_t> cycles);
 
-/// The counters by core, then the most contended lines.
-std::string statistics_text(const Statistics& statistics, int width);
+/// Each core's counters under its number, then the sum.
+std::vector<std::pair<std::string, coherence::Counters>> columns_of(const coherence::Summary& summary);
 
-/// The invalidations of a run, and its most contended line.
-std::string sharing_text(const Statistics& statistics);
-
-/// The counters of sharing, with a column for each run.
-Table sharing_table(const std::vector<std::pair<std::string, coherence::Summary>>& runs);
-
-/// `size`, `ways` and so on, in words.
-std::string describe_caches(const coherence::Geometry& geometry);
-
-std::string statistics_csv_heading();
-/// A line for each core, and one for all.
-std::string statistics_csv(const std::string& file, const std::string& machine, const coherence::Summary& summary);
-
-/// The line for a run of an address trace.
-std::string trace_json(const std::string& file, const std::string& machine, const std::string& protocol,
-                       const Statistics& statistics);
+/// `true`, `false`, or `true and false`.
+std::string_view sharing_of(const coherence::ContendedLine& line);
+std::string address_of(const Statistics& statistics, const coherence::ContendedLine& line);
+/// The variables at a spot, or else its offset.
+std::string name_of(const Statistics& statistics, const coherence::ContendedLine& line, coherence::Spot spot);
 
 }  // namespace fenceline::report
