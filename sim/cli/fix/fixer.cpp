@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "models/jmm/program.h"
+#include "sim/cli/compiler.h"
 #include "sim/cli/fix/cost.h"
 #include "sim/explore/repair.h"
 
@@ -240,15 +241,11 @@ class Fixer {
 }  // namespace
 
 isa::Pairs reordered_pairs(const MachineList& machines) {
-  using ordering::Rule;
   int pairs = 0;
   for (const input::Machine* machine : machines) {
     const ordering::Model& model = machine->model;
     if (model.shows_stale_lines()) pairs |= isa::kLoadLoad | isa::kStoreLoad;
-    if (!model.rules.has(Rule::LoadsInOrder)) pairs |= isa::kLoadLoad;
-    if (!model.rules.has(Rule::StoresWaitForLoads)) pairs |= isa::kLoadStore;
-    if (!model.rules.has(Rule::LoadsWaitForStores)) pairs |= isa::kStoreLoad;
-    if (!model.rules.has(Rule::StoresInOrder)) pairs |= isa::kStoreStore;
+    pairs |= unordered_pairs(model.rules);
   }
   return static_cast<isa::Pairs>(pairs);
 }

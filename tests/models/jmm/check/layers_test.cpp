@@ -147,6 +147,26 @@ TEST_CASE("no compilation leads beyond the JIT's ceiling") {
   CHECK(reaches_ceiling >= 50);
 }
 
+TEST_CASE("compilations that a machine cannot tell apart are explored once") {
+  // A window of a set size, though it never fills, makes the order of the code count.
+  const std::string name = GENERATE("pso", "textbook", "armv8");
+  const input::Machine preset = input::load_machine({.name = name}, {});
+  const input::Machine sized = input::load_machine({.name = name}, {"core.window=48"});
+  std::uint64_t states = 0;
+  std::uint64_t all_states = 0;
+  for (unsigned seed = 300; seed < 400; ++seed) {
+    const std::string java = RandomProgram(seed).racy();
+    INFO(java);
+    const auto source = input::read_java({"T.java", java});
+    const cli::Exploration once = cli::explore_source(*source, preset, {.jit = true});
+    const cli::Exploration all = cli::explore_source(*source, sized, {.jit = true});
+    CHECK(std::ranges::equal(once.outcomes, all.outcomes, {}, &cli::Reached::id, &cli::Reached::id));
+    states += once.states;
+    all_states += all.states;
+  }
+  CHECK(states < all_states);
+}
+
 TEST_CASE("the reduced search finds the same races and verdicts as the whole one") {
   for (unsigned seed = 100; seed < 200; ++seed) {
     const std::string java = seed % 4 == 0 ? RandomProgram(seed).disciplined() : RandomProgram(seed).racy();
