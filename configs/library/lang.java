@@ -51,6 +51,8 @@ class Object {
 }
 
 class Vm {
+  private static int running;  // threads that are no daemons and have not ended
+  static native boolean inDaemon();
   static native boolean same(Object a, Object b);
   static native String plainText(Object value);
   static native int threadId();
@@ -217,6 +219,10 @@ class Double extends Number {
   private int started;
   private int ended;
   private volatile boolean interrupted;
+  private boolean daemon = Vm.inDaemon();
+  // Where `start` is called in several places: whether one call has come, and how many threads may yet make one.
+  private int claimed;
+  private int starters;
 
   Thread() { this((Runnable) null); }
   Thread(Runnable target) { this(target, "Thread-" + Vm.nextThreadNumber()); }
@@ -231,16 +237,29 @@ class Double extends Number {
     $join();
   }
   // Whether the time runs out first is a matter of timing, so it may go either way.
-  void join(long millis) { if (millis == 0) join(); else { Vm.pause(millis * 100); isAlive(); } }
+  void join(long millis) {
+    if (millis == 0) { join(); return; }
+    Vm.pause(millis * 100);
+    if (isAlive()) $checkInterrupt();
+  }
   native boolean isAlive();
   static native Thread currentThread();
   static native boolean holdsLock(Object monitor);
   String getName() { return name; }
   void setName(String name) { this.name = name; }
 
-  void setDaemon(boolean on) {}
+  private native boolean $mayHaveStarted();
+  void setDaemon(boolean on) {
+    if (!$mayHaveStarted()) daemon = on;
+    else if (isAlive()) throw new IllegalThreadStateException();
+  }
   void setPriority(int priority) {}
-  static Thread startVirtualThread(Runnable target) { Thread made = new Thread(target, ""); made.start(); return made; }
+  static Thread startVirtualThread(Runnable target) {
+    Thread made = new Thread(target, "");
+    made.daemon = true;
+    made.start();
+    return made;
+  }
 
   static void onSpinWait() { Vm.pause(10); }
   static void yield() { Vm.pause(50); }
@@ -299,10 +318,13 @@ class Throwable {
   private final String message;
   Throwable() {}
   Throwable(String message) { this.message = message; }
-  Throwable(Throwable cause) {}
+  Throwable(Throwable cause) { message = cause == null ? null : cause.toString(); }
   Throwable(String message, Throwable cause) { this.message = message; }
   String getMessage() { return message; }
-  String toString() { return message == null ? getClass().getName() : getClass().getName() + ": " + message; }
+  String toString() {
+    String text = getMessage();
+    return text == null ? getClass().getName() : getClass().getName() + ": " + text;
+  }
   void printStackTrace() {}
 }
 
@@ -314,7 +336,11 @@ class Error extends Throwable {}
 
 class AssertionError extends Error {}
 
-class ExceptionInInitializerError extends Error {}
+class ExceptionInInitializerError extends Error {
+  ExceptionInInitializerError() {}
+  ExceptionInInitializerError(String message) { super(message); }
+  ExceptionInInitializerError(Throwable cause) {}
+}
 
 class InterruptedException extends Exception {}
 

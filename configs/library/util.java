@@ -244,7 +244,8 @@ class ArrayList<E> implements List<E> {
     return true;
   }
   E get(int index) {
-    if (index >= size) throw new IndexOutOfBoundsException();
+    int end = size;
+    if (index < 0 || index >= end) throw new IndexOutOfBoundsException("Index " + index + " out of bounds for length " + end);
     return (E) elements[index];
   }
   void forEach(Consumer<E> action) { for (E element : this) action.accept(element); }

@@ -58,7 +58,7 @@ class Lowering {
     for (std::size_t i = 0; i < list.size(); ++i) {
       add(list[i], 3 * i);
       // The barrier of a wait for a monitor or a thread belongs after the branch that ends the wait.
-      if (i > 0 && list[i - 1].instruction.blocks && list[i - 1].mode != Mode::Volatile) {
+      if (i > 0 && list[i - 1].instruction.blocks && list[i - 1].mode != Mode::Volatile && acquires(list[i - 1].mode)) {
         std::swap(items_.back(), items_[items_.size() - 2]);
         items_.back().row.key = 3 * i + 2;
       }

@@ -27,6 +27,7 @@ constexpr const char* kMembers = R"(
   record Square(int side) implements Shape { public int area() { return side * side; } }
   enum Colour { RED, GREEN }
   static class Failure extends Exception { int code; Failure(int code) { super("no"); this.code = code; } }
+  static class Own extends Exception { public String getMessage() { return "own"; } }
   static class A { int x = 1; int f() { return this.x; } }
   static class B extends A { int x = 2; int f() { return 10 * x + super.f(); } })";
 
@@ -48,6 +49,16 @@ TEST_CASE("Java's statements and arithmetic give what a JVM prints") {
       {R"(try { try { throw new Failure(v(4)); } finally { p("in"); } } catch (Failure e) { p(e.code); p(e); })",
        "in\n4\nT$Failure: no"},
       {R"(try { p(1 / v(0)); } catch (RuntimeException e) { p(e); })", "java.lang.ArithmeticException: / by zero"},
+      {R"(p(new RuntimeException(new Failure(v(1))).getMessage()); p(new Error((Throwable) null).getMessage());)",
+       "T$Failure: no\nnull"},
+      {R"(p(new Own()); p(new ExceptionInInitializerError(new Error()));)",
+       "T$Own: own\njava.lang.ExceptionInInitializerError"},
+      {"try { (new int[3])[v(5)]++; } catch (Exception e) { p(e.getMessage()); }",
+       "Index 5 out of bounds for length 3"},
+      {"try { new ArrayList<String>().get(-1); } catch (Exception e) { p(e.getMessage()); }",
+       "Index -1 out of bounds for length 0"},
+      {"try { p(new int[-2]); } catch (Exception e) { p(e); }", "java.lang.NegativeArraySizeException: -2"},
+      {"try { assert v(0) == 1; } catch (AssertionError e) { p(e); }", "java.lang.AssertionError"},
       {"int[][] a = {{1, 2}, {3, 4, 5}}; a[v(1)][v(2)]++; p(a[1][2] + a[v(1)].length + sum(1, v(2)));", "12"},
       {"Shape s = () -> 0; if (v(1) == 1) s = new Square(v(3)); p(s.twice()); p(s); p(s.equals(new Square(3)));",
        "18\nSquare[side=3]\ntrue"},

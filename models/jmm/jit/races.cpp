@@ -1,6 +1,7 @@
 #include "models/jmm/jit/races.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <set>
 
@@ -26,14 +27,17 @@ struct Context {
   auto operator<=>(const Context&) const = default;
 };
 
-/// The thread that each start or end flag belongs to.
+/// The thread that each start or end flag belongs to. A start flag that several threads write tells nothing.
 std::map<Value, std::size_t> flag_owners(const Program& program) {
   std::map<Value, std::size_t> owners;
+  std::map<Value, Threads> starters;
   for (std::size_t i = 0; i < program.threads.size(); ++i) {
     for_each_statement(program.threads[i].body, [&](const Statement& it) {
       if (it.mode == Mode::Started || it.mode == Mode::End) owners[it.site->touches.front()] = i;
+      if (it.mode == Mode::Start) starters[it.site->touches.front()] |= bit(i);
     });
   }
+  std::erase_if(owners, [&](const auto& it) { return std::popcount(starters[it.first]) > 1; });
   return owners;
 }
 

@@ -41,7 +41,7 @@ Val Translator::evaluate(const Node& node) {
     case Syntax::Switch: return switch_on(node, true);
     case Syntax::ClassLiteral: {
       const Type named = type_of(node[0]);
-      return named.of != nullptr ? Val::of(statics_of(*named.of))
+      return named.of != nullptr ? Val::of(mirror_of(*named.of))
                                  : Val::of(heap.intern("class " + named.name(), library("Class")));
     }
     case Syntax::Binary: break;
@@ -91,7 +91,9 @@ std::vector<Val> Translator::evaluate_all(const Node& arguments, std::optional<V
 
 Val Translator::assignment(const Node& node) {
   const std::string_view sign = node[1].text.substr(0, node[1].text.size() - 1);
-  if (node[0].kind == Syntax::Name && sign.empty() && node[2].kind != Syntax::Elements) {
+  const bool is_named =
+      node[0].kind == Syntax::Name || (node[0].kind == Syntax::Member && class_named(node[0][0]) != nullptr);
+  if (is_named && sign.empty() && node[2].kind != Syntax::Elements) {
     const Val value = evaluate(node[2]);
     const Place place = place_of(node[0], &value.type);
     if (place.local >= 0 && out().locals[place.local].captured && out().locals[place.local].has_initializer)

@@ -62,6 +62,7 @@ struct Object {
   bool started = false;
   bool at_once = false;  ///< it starts before anything has happened, so it need not wait
   bool joined = false;
+  bool contested = false;  ///< only the run tells which call of `start` comes first
 
   /// Its text, if that is known before the program runs.
   std::optional<std::string> literal() const;

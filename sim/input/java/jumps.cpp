@@ -104,45 +104,58 @@ void Translator::try_statement(const Node& node) {
   if (finally != nullptr) statement((*finally)[0]);
 }
 
-void Translator::throw_object(Object& exception) {
+const Control* Translator::handler_of(const Type& exception) const {
   const auto catches = [&](const Control& it) {
-    return std::any_of(it.caught.begin(), it.caught.end(),
-                       [&](const Type& type) { return exception.type.of->extends(type.of); });
+    return std::ranges::any_of(it.caught, [&](const Type& type) { return exception.of->extends(type.of); });
   };
   const auto handler = std::find_if(controls_.rbegin(), controls_.rend(), catches);
-  if (handler != controls_.rend()) {
+  return handler == controls_.rend() ? nullptr : &*handler;
+}
+
+void Translator::throw_object(Object& exception, const std::string& cause) {
+  if (const Control* handler = handler_of(exception.type)) {
     if (!std::exchange(exception.held, true)) heap.object_changed();
     const int local = handler->local;
     const jmm::Label entry = handler->exit;
-    return leave_to(static_cast<std::size_t>(controls_.rend() - handler), [&] {
+    return leave_to(static_cast<std::size_t>(handler - controls_.data()) + 1, [&] {
       out().store(local, Val::of(exception));
       out().jump(entry);
     });
   }
   const Field* field = library("Throwable").of->field("message");
   const Object* message = heap.at(heap.cell(field_place(Val::of(exception), *field, "").touches.front()).initial);
-  const std::string detail = message == nullptr ? "" : message->literal().value_or("");
+  const std::string detail = message == nullptr ? cause : message->literal().value_or("");
   const jmm::Site thrown = out().site;
   leave_to(0, [&] {
     const auto there = set_for_now(out().site, thrown);
+    stop_if_exited(Kind::Update);
     out().emit({.kind = Kind::Fail}, exception.type.name() + (detail.empty() ? "" : ": " + detail));
   });
 }
 
-void Translator::raise_if(const Test& test, std::string_view exception, const std::string& message) {
+void Translator::raise_if(const Test& test, std::string_view exception, const std::string& cause,
+                          const std::vector<std::variant<std::string, Val>>& message) {
   out().branch(test, [&] {
     const Type type = library(exception);
     Object& object = allocate(type, type.of->instance_bytes, *type.of->node, false);
-    const Place detail = field_place(Val::of(object), *library("Throwable").of->field("message"), "");
-    heap.cell(detail.touches.front()).initial = string(message).operand.constant;
-    throw_object(object);
+    if (!message.empty() && handler_of(type) != nullptr) {
+      std::vector<Piece> pieces;
+      for (const auto& part : message) {
+        const auto* words = std::get_if<std::string>(&part);
+        append_as_it_is(pieces, words != nullptr ? string(*words) : std::get<Val>(part).named_as({Type::Int}));
+      }
+      const Place detail = field_place(Val::of(object), *library("Throwable").of->field("message"), "");
+      heap.cell(detail.touches.front()).initial = string_of(std::move(pieces), *type.of->node).operand.constant;
+    }
+    throw_object(object, cause);
   });
   out().require_reachable();
 }
 
 void Translator::require_non_null(const Val& value, std::string_view what) {
   if (value.is_constant() ? value.operand.constant != 0 : out().flow.non_null.contains(value.operand.reg)) return;
-  raise_if({Function::Equal, value.operand, {}}, "NullPointerException", fmt::format("{} is null", one_line(what)));
+  const std::string cause = fmt::format("{} is null", one_line(what));
+  raise_if({Function::Equal, value.operand, {}}, "NullPointerException", cause, {cause});
 }
 
 Val Translator::holds_monitor(const Val& monitor) {

@@ -132,7 +132,11 @@ void Translator::repeat(const Loop& loop) {
     for (const auto& [address, local] : running_->results) forget(local);
     kept_loops_.push_back(&loop.node);
     const AtExit left([&] { kept_loops_.pop_back(); });
-    out().loop(is_counted(loop.node), [&](jmm::Label exit) { one_pass(loop, exit, [&] { check(exit); }); });
+    const bool counted = is_counted(loop.node);
+    out().loop(counted, [&](jmm::Label exit) {
+      one_pass(loop, exit, [&] { check(exit); });
+      if (!counted) stop_if_exited();
+    });
   });
 }
 

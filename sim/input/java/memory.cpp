@@ -18,12 +18,22 @@ bool is_internal(const Place& place, const Frame& frame) {
          (place.field == nullptr || place.field->declaration->has_modifier("private"));
 }
 
-/// The initialiser of a final field that javac would inline.
-const Node* constant_initializer(const Field& field) {
+/// The initialiser of a final field that javac would inline: one made of literals, operators and other such fields.
+const Node* constant_initializer(const Field& field, int depth = 0) {
+  constexpr int kMaxDepth = 4;
+  if (!field.is_final || depth > kMaxDepth || !has_initial_value(*field.declarator)) return nullptr;
+  const Node* type = field.declaration->find(Syntax::Type);
+  if (type == nullptr || (type->text != "String" && !primitive_named(type->text))) return nullptr;
+  const auto varies = [&](const Node& it) {
+    if (it.kind == Syntax::Name) {
+      const Field* other = field.owner->field(it.text);
+      return other == nullptr || !other->is_static || constant_initializer(*other, depth + 1) == nullptr;
+    }
+    const bool literal = it.kind >= Syntax::Number && it.kind <= Syntax::Keyword && it.text != "null";
+    return !literal && it.kind != Syntax::Word && it.kind != Syntax::Prefix && it.kind != Syntax::Binary;
+  };
   const Node& value = field.declarator->back();
-  const Node& bare = value.kind == Syntax::Prefix ? value[1] : value;
-  const bool literal = bare.kind >= Syntax::Number && bare.kind <= Syntax::Keyword;
-  return field.is_final && literal ? &value : nullptr;
+  return value.contains(varies) ? nullptr : &value;
 }
 
 }  // namespace
@@ -68,7 +78,8 @@ std::vector<Object*> Translator::targets(const Val& reference) {
 }
 
 Place Translator::field_place(const Val& object, const Field& field, std::string spelt) {
-  const Val holder = field.is_static ? Val::of(statics_of(*field.owner)) : object;
+  if (field.is_static && constant_initializer(field) == nullptr) statics_of(*field.owner);
+  const Val holder = field.is_static ? Val::of(mirror_of(*field.owner)) : object;
   const Node* declared = field.declaration->find(Syntax::Type);
   Place place{declared == nullptr
                   ? Type{Type::Reference, field.owner}
@@ -154,6 +165,7 @@ Val Translator::read(const Place& place) {
   if (place.local >= 0) return out().load(place.local);
   if (const int local = result_local(place); local >= 0) return out().snapshot(out().load(local));
   if (const Node* initializer = place.field == nullptr ? nullptr : constant_initializer(*place.field)) {
+    const auto declared_in = set_for_now(frame, Frame{place.field->owner});
     return convert(evaluate(*initializer), place.type, *initializer);
   }
   if (out().settling) return access({.kind = Kind::Read}, place);
@@ -215,10 +227,15 @@ Val Translator::access(jmm::Statement statement, const Place& place) {
   }
   statement.base = place.base;
   statement.index = place.index;
-  if (statement.kind != Kind::Write && statement.kind != Kind::Lock)
-    return out().emit_value(type, std::move(statement), place.text, place.touches);
-  out().emit(std::move(statement), place.text, place.touches);
-  return {};
+  const Mode mode = statement.mode;
+  Val result;
+  if (statement.kind != Kind::Write && statement.kind != Kind::Lock) {
+    result = out().emit_value(type, std::move(statement), place.text, place.touches);
+  } else {
+    out().emit(std::move(statement), place.text, place.touches);
+  }
+  if (mode == Mode::MonitorEnter || mode == Mode::Join) stop_after_waiting(place, mode == Mode::MonitorEnter);
+  return result;
 }
 
 void Translator::name_object(const Val& value, std::string_view name, const Place* holder) {

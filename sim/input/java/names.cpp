@@ -155,8 +155,9 @@ Val Translator::length_of(const Val& array) {
 
 Place Translator::element_place(const Val& array, const Val& index, std::string spelt) {
   if (!index.is_constant() && !kept_loops_.empty()) wants_unrolling();
-  raise_if({Function::GreaterEqualUnsigned, index.operand, length_of(array).operand}, "ArrayIndexOutOfBoundsException",
-           spelt);
+  const Val length = length_of(array);
+  raise_if({Function::GreaterEqualUnsigned, index.operand, length.operand}, "ArrayIndexOutOfBoundsException", spelt,
+           {"Index ", index, " out of bounds for length ", length});
   Place place{array.type.arguments.front(), -1, array.operand};
   place.text = std::move(spelt);
   Value first = kArrayHeaderBytes;

@@ -88,6 +88,12 @@ Val Translator::native(const Method& method, const std::optional<Val>& self, con
     return Val::of(handle);
   }
   if (name == "currentThread") return Val::constant(library("Thread"), thread_object(*running_).address);
+  if (name == "inDaemon") return Val::constant({Type::Boolean}, running_->is_daemon ? 1 : 0);
+  if (name == "$mayHaveStarted") {
+    if (!self->is_constant()) wants_unrolling();
+    const bool may = std::ranges::any_of(targets(*self), [&](const Object* it) { return runner_of(*it) != nullptr; });
+    return Val::constant({Type::Boolean}, may ? 1 : 0);
+  }
   if (name == "threadId") return integer(running_->index + 1);
   if (name == "nextThreadNumber") return integer(threads_named_++);
   if (name == "start" || name == "$join") {

@@ -58,7 +58,8 @@ void Translator::initialize_fields(const Class& which, const Val& object, bool s
 
 Val Translator::new_array(const Type& type, Value length, const Node& at) {
   if (length > kMaxArrayLength) refuse(at, fmt::format("an array may have at most {} elements", kMaxArrayLength));
-  raise_if({isa::Function::Less, Operand::of_constant(length), {}}, "NegativeArraySizeException", "");
+  raise_if({isa::Function::Less, Operand::of_constant(length), {}}, "NegativeArraySizeException", "",
+           {std::to_string(length)});
   const int stride = type.arguments.front().bytes();
   Object& array = allocate(type, kArrayHeaderBytes + static_cast<int>(length) * stride, at);
   array.length = length;
@@ -97,6 +98,7 @@ Val Translator::new_object(const Node& node) {
     }
     return lengths.empty() ? initial_value(node.back(), type) : new_arrays(type, lengths, node);
   }
+  if (type.of != nullptr && !type.of->library && !type.of->is_interface) statics_of(*type.of);
   std::vector<Val> arguments = evaluate_all(node[1]);
   if (type.is("String") && arguments.size() == 1) return copy_of_string(convert(arguments.front(), type, node), node);
   if (primitive_of_box(type) && arguments.size() == 1) return convert(arguments.front(), type, node);

@@ -88,7 +88,7 @@ Val Translator::binary(std::string_view sign, Val left, Val right, const Node& a
   const bool compares = function >= Function::Equal;
   if (!type.is_real()) {
     if (function == Function::Divide || function == Function::Remainder) {
-      raise_if({Function::Equal, b, {}}, "ArithmeticException", "/ by zero");
+      raise_if({Function::Equal, b, {}}, "ArithmeticException", "/ by zero", {"/ by zero"});
     }
     return out().compute(compares ? boolean : type, function, a, b);
   }
@@ -175,7 +175,8 @@ Val Translator::convert(Val value, const Type& type, const Node& at, bool cast) 
   } else if (cast && !frame.in_library() && !unit.classes.is_subtype(from, type)) {
     value.fresh = false;
     out().branch({Function::NotEqual, value.operand, {}}, [&] {
-      raise_if(!out().test_of(instance_of(value, type)), "ClassCastException", "not " + type.name());
+      const std::string cause = "not " + type.name();
+      raise_if(!out().test_of(instance_of(value, type)), "ClassCastException", cause, {cause});
     });
     out().require_reachable();
   } else if (!frame.in_library() && !unit.classes.is_subtype(from, type) && !unit.classes.is_subtype(type, from)) {

@@ -40,6 +40,7 @@ bool prints_values(const Node& code, bool at_times) {
 void Translator::print(std::vector<Piece> pieces) {
   if (!pieces.empty()) cannot_run_ahead();
   if (out().settling) return text.prints.push_back({std::move(pieces)});
+  if (!pieces.empty()) stop_if_exited();
   const auto is_own = [&](const Piece& it) { return it.kind != Type::Void && it.thread == running_->index; };
   std::string shown;
   for (const Piece& piece : pieces) {

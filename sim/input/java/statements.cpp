@@ -115,12 +115,9 @@ void Translator::declare_locals(const Node& node) {
 
 void Translator::assert_statement(const Node& node) {
   choose(node[0], {}, [&] {
+    if (node.size() == 1) return raise_if({isa::Function::Equal, {}, {}}, "AssertionError", one_line(node[0].text), {});
     std::vector<Piece> message;
-    if (node.size() > 1) append_text(message, evaluate(node[1]), node);
-    if (message.empty() || (message.size() == 1 && message.front().kind == Type::Void)) {
-      return raise_if({isa::Function::Equal, {}, {}}, "AssertionError",
-                      message.empty() ? one_line(node[0].text) : message.front().text);
-    }
+    append_text(message, evaluate(node[1]), node);
     throw_object(*known(construct(library("AssertionError"), {string_of(std::move(message), node)}, node)));
   });
 }

@@ -53,23 +53,38 @@ void Translator::run_threads() {
     });
     code.stop_settling();
     if (!code.flow.reachable) continue;  // it always fails, or never ends
-    for (Object* child : runner.starts) {
-      const Place flag = thread_field(*child, "started");
-      if (code.flow.knows(flag.touches.front(), kStarted)) {
-        heap.cell(flag.touches.front()).frozen = kStarted;
-        continue;
-      }
-      const Val state = access({.kind = Kind::Read, .mode = Mode::Internal}, flag);
-      code.branch({Function::Equal, state.operand, {}}, [&] {
-        access({.kind = Kind::Write, .mode = Mode::Start, .a = Operand::of_constant(kNeverStarted)}, flag);
-      });
-    }
+    for (Object* child : runner.starts) give_up_starting(*child);
     if (runner.object != nullptr && runner.object->joined) {
       code.site.source = "(the thread ends)";
       access({.kind = Kind::Write, .mode = Mode::End, .a = Operand::of_constant(1)},
              thread_field(*runner.object, "ended"));
     }
   }
+  exit_after_last_thread();
+}
+
+void Translator::give_up_starting(Object& thread) {
+  const Place flag = thread_field(thread, "started");
+  if (out().flow.knows(flag.touches.front(), kStarted)) {
+    heap.cell(flag.touches.front()).frozen = kStarted;
+    return;
+  }
+  const Code if_not_started = [&] {
+    const Val state = access({.kind = Kind::Read, .mode = Mode::Internal}, flag);
+    out().branch({Function::Equal, state.operand, {}}, [&] {
+      access({.kind = Kind::Write, .mode = Mode::Start, .a = Operand::of_constant(kNeverStarted)}, flag);
+    });
+  };
+  if (!thread.contested) return if_not_started();
+  const Val starters =
+      access({.kind = Kind::Update, .mode = Mode::Volatile, .function = Function::Add, .a = Operand::of_constant(-1)},
+             thread_field(thread, "starters"));
+  out().branch({Function::Equal, starters.operand, Operand::of_constant(1)}, if_not_started);
+}
+
+Runner* Translator::runner_of(const Object& thread) {
+  const auto found = std::ranges::find(runners, &thread, &Runner::object);
+  return found == runners.end() ? nullptr : &*found;
 }
 
 Object& Translator::thread_object(Runner& runner) {
@@ -80,6 +95,7 @@ Object& Translator::thread_object(Runner& runner) {
     runner.object->name = runner.name;
     runner.object->started = runner.object->at_once = true;
     heap.cell(thread_field(*runner.object, "started").touches.front()).initial = kStarted;
+    heap.cell(thread_field(*runner.object, "claimed").touches.front()).initial = 1;
   }
   return *runner.object;
 }
@@ -98,21 +114,38 @@ void Translator::start_thread(Object& thread, const Node& at) {
   const Place flag = thread_field(thread, "started");
   const Value address = flag.touches.front();
   const auto twice = Operand::of_constant(out().flow.knows(address, kStarted) ? 1 : 0);
-  raise_if({Function::NotEqual, twice, {}}, "IllegalThreadStateException", "");
+  raise_if({Function::NotEqual, twice, {}}, "IllegalThreadStateException", "", {});
   out().stop_settling();
   out().flow.cells[address] = kStarted;
   heap.establish(thread.started);
 
-  const auto same = [&](const Runner& each) { return each.object == &thread; };
-  if (std::none_of(runners.begin(), runners.end(), same)) {
+  const Runner* earlier = runner_of(thread);
+  if (earlier != nullptr) heap.establish(thread.contested);
+  const bool is_sure = thread.at_once || heap.cell(address).frozen == kStarted;
+  const bool is_late = earlier != nullptr && earlier->index <= running_->index;
+  if (is_late && !is_sure && earlier != running_)
+    refuse(at, "this thread's `start` is called here, and elsewhere under a condition that only the run decides");
+  if (thread.contested) {
+    const Place claim = thread_field(thread, "claimed");
+    const Val before = access(
+        {.kind = Kind::Update, .mode = Mode::Volatile, .function = Function::Second, .a = Operand::of_constant(1)},
+        claim);
+    if (!is_late && running_->starts.insert(&thread).second)
+      ++heap.cell(thread_field(thread, "starters").touches.front()).initial;
+    raise_if({Function::NotEqual, before.operand, {}}, "IllegalThreadStateException", "", {});
+  }
+
+  if (earlier == nullptr) {
     const bool at_once = !out().acted;
     if (thread.at_once != at_once) heap.establish(thread.at_once = false);
     thread.at_once = at_once;
     const Object* name = heap.at(heap.cell(thread_field(thread, "name").touches.front()).initial);
     const std::string given = name == nullptr ? "thread" : name->literal().value_or("thread");
     const auto run = [this, &thread, &at] { call_on(Val::of(thread), "run", {}, at); };
-    add_thread(given.starts_with("Thread-") && !thread.name.empty() ? thread.name : given, run, &thread);
-    if (!at_once) running_->starts.push_back(&thread);
+    const bool is_daemon = starts_as_daemon(thread, at);
+    add_thread(given.starts_with("Thread-") && !thread.name.empty() ? thread.name : given, run, &thread).is_daemon =
+        is_daemon;
+    if (!at_once) running_->starts.insert(&thread);
   }
   if (thread.at_once) {
     heap.cell(address).initial = kStarted;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "sim/input/java/emitter.h"
@@ -49,6 +50,10 @@ struct Control {
   Val monitor;
 };
 
+struct ByAddress {
+  bool operator()(const Object* a, const Object* b) const { return a->address < b->address; }
+};
+
 /// One thread, while it is translated.
 struct Runner {
   std::string name;
@@ -56,7 +61,8 @@ struct Runner {
   Object* object = nullptr;  ///< its java.lang.Thread
   Code body;
   Emitter out;
-  std::vector<Object*> starts;
+  bool is_daemon = false;
+  std::set<Object*, ByAddress> starts;
   std::map<Value, int> results;           ///< the local that stands for each result field that only it uses
   std::map<std::string, int> undeclared;  ///< a scenario's locals that are assigned without a declaration
   std::vector<int> outermost;             ///< the locals that its own code declares, outside any call
@@ -173,7 +179,18 @@ class Translator {
 
   // threads.cpp
   void start_thread(Object& thread, const Node& at);
+  Runner* runner_of(const Object& thread);
+  /// Lets a thread that nothing has started, and nothing else may, end too.
+  void give_up_starting(Object& thread);
   Place thread_field(Object& thread, std::string_view name);
+
+  // daemons.cpp
+  bool starts_as_daemon(Object& thread, const Node& at);
+  /// In a daemon, runs `last` and ends the thread if the JVM has exited. An update is ordered behind earlier reads.
+  void stop_if_exited(jmm::Statement::Kind look = jmm::Statement::Kind::Read, const Code& last = {});
+  void stop_after_waiting(const Place& word, bool is_lock);
+  void exit_after_last_thread();
+  Place vm_field(std::string_view name);
 
   // statements.cpp
   void perform(const Node& expression);
@@ -200,8 +217,11 @@ class Translator {
   void jump_statement(const Node& node);
   void leave_to(std::size_t depth, const Code& then);
   void try_statement(const Node& node);
-  void throw_object(Object& exception);
-  void raise_if(const Test& test, std::string_view exception, const std::string& message);
+  const Control* handler_of(const Type& exception) const;
+  void throw_object(Object& exception, const std::string& cause = "");
+  /// If it is not caught, `cause` is shown. If it is, the parts of `message` are joined; with none, that is null.
+  void raise_if(const Test& test, std::string_view exception, const std::string& cause,
+                const std::vector<std::variant<std::string, Val>>& message);
   void require_non_null(const Val& value, std::string_view what);
   Val holds_monitor(const Val& monitor);
   void synchronize(const Val& monitor, const Node& at, const std::string& name, const Code& body);
@@ -256,6 +276,8 @@ class Translator {
   void initialize_fields(const Class& which, const Val& object, bool statics);
 
   // statics.cpp
+  /// Its Class object, which holds the static fields. Only `statics_of` initialises them.
+  Object& mirror_of(const Class& which);
   void initialize_ahead(const Class& which);
   void initialize_on_first_use(const Class& which, const Object& mirror);
   void run_static_initializers(const Class& which);
@@ -312,12 +334,15 @@ class Translator {
   std::vector<Control> controls_;
   std::vector<const Node*> kept_loops_;  ///< around the code being emitted
   std::map<const Class*, Object*> statics_;
+  std::set<const Class*> used_classes_;
   std::set<const Class*> initializing_late_;
   const Class* running_ahead_ = nullptr;  ///< the class whose initialiser is run as set-up, though threads have started
   std::set<const Object*> made_ahead_;    ///< by that initialiser
   std::set<const Node*> dispatched_;      ///< the library's virtual methods, or their lambdas, that are being inlined
   std::string subject_;                   ///< the receiver of the library method that the user called
   std::set<int> printers_;
+  bool has_daemon_to_stop_ = false;
+  std::map<Value, Value> awaited_by_daemons_;  ///< the value that ends the wait, by address
   int depth_ = 0;
   int nesting_ = 0;
   int initializing_ = 0;
