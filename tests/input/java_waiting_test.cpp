@@ -56,6 +56,13 @@ TEST_CASE("a signal that comes first is lost, and a wait needs the lock") {
   CHECK(outcomes(members, wake) == Ids{"ERROR"});
 }
 
+TEST_CASE("a lost signal counts under the @Outcome for STALE, as in jcstress") {
+  const auto source = input::read_java({"T.java", R"(@Outcome(id = "STALE", expect = FORBIDDEN) class T {
+      @Actor synchronized void sleep() { wait(); } @Signal synchronized void wake() { notify(); } })"});
+  CHECK(ids_of(explored(*source, "sc")) == Ids{"DEADLOCK", "TERMINATED"});
+  CHECK(source->remark_on("DEADLOCK") == "FORBIDDEN");
+}
+
 TEST_CASE("an interrupt ends every kind of wait") {
   const std::string wait =
       GENERATE(as<std::string>{}, "synchronized (T.class) { T.class.wait(); }", "new CountDownLatch(1).await();",

@@ -55,7 +55,7 @@ Verdict read_verdict(const Node& annotation, const std::string& file) {
   return verdict;
 }
 
-/// As jcstress chooses: an id that is the same, then a pattern that matches, then the default.
+/// As jcstress chooses: an id that is the same, then a pattern that matches, then the default. Any hang is its STALE.
 const Verdict* verdict_on(const std::vector<Verdict>& verdicts, const std::string& id) {
   const std::function<bool(const Verdict&)> tests[] = {
       [&](const Verdict& it) { return std::count(it.ids.begin(), it.ids.end(), id) > 0; },
@@ -65,6 +65,7 @@ const Verdict* verdict_on(const std::vector<Verdict>& verdicts, const std::strin
         };
         return std::any_of(it.patterns.begin(), it.patterns.end(), matches);
       },
+      [&](const Verdict& it) { return id == "DEADLOCK" && std::ranges::count(it.ids, "STALE") > 0; },
       [](const Verdict& it) { return it.ids.empty(); }};
   for (const auto& test : tests) {
     if (const auto found = std::find_if(verdicts.begin(), verdicts.end(), test); found != verdicts.end())
