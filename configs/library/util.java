@@ -119,7 +119,7 @@ class ReentrantLock implements Lock {
     if (!Vm.mayBeInterrupted()) { lock(); return; }
     Thread.$checkInterrupt();
     if (reenter()) return;
-    while (Access.$poll(owner) != 0 || !Access.$tryLock(owner, 0, Vm.threadId())) Thread.$checkInterrupt();
+    while (Access.$poll(owner) != 0 || !Access.$pollLock(owner, 0, Vm.threadId())) Thread.$checkInterrupt();
   }
   boolean tryLock() { return reenter() || Access.$tryLock(owner, 0, Vm.threadId()); }
   boolean tryLock(long time, TimeUnit unit) { Thread.$checkInterrupt(); return tryLock(); }
@@ -172,7 +172,7 @@ class Semaphore {
     for (;;) {
       if (interruptibly) Thread.$checkInterrupt();
       int free = Access.$poll(permits);
-      if (free >= count && Access.compareAndSet(permits, free, free - count)) return;
+      if (free >= count && Access.$pollSwap(permits, free, free - count)) return;
     }
   }
   boolean tryAcquire() { return tryAcquire(1); }

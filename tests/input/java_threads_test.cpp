@@ -57,6 +57,20 @@ TEST_CASE("of two calls of `start`, the later one throws") {
   check_outcomes("", R"(Thread t = new Thread(() -> p("t"));)" + main, ids);
 }
 
+TEST_CASE("a lock or a permit that is free again and again is granted, though the wait could be interrupted") {
+  const auto [take, give] = GENERATE(table<std::string, std::string>({
+      {"lock.lockInterruptibly();", "lock.unlock();"},
+      {"permit.acquire();", "permit.release();"},
+  }));
+  const std::string members = "static final Semaphore permit = new Semaphore(1);";
+  const auto with = [take = take, give = give](const std::string& inside) {
+    return "Thread t = new Thread(() -> {" + take + inside + give + "}); t.start(); while (v == 0) {" + take + give +
+           "} t.join(); t.interrupt();";
+  };
+  check_outcomes(members, with("v = 1;"), {""});
+  check_outcomes(members, with(""), {"STALE"});
+}
+
 TEST_CASE("a class is initialised where Java initialises it") {
   const auto [main, printed] = GENERATE(table<std::string, std::string>({
       {"p(H.SIX + H.TEXT); synchronized (H.class) {}", "6a3"},

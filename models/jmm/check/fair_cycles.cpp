@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/strong_components.hpp>
+#include <set>
 
 #include "models/jmm/check/state_space.h"
 
@@ -21,6 +23,33 @@ std::vector<NodeId> components(const StateSpace& space, const std::vector<bool>&
   return component;
 }
 
+/// A lock that is free again and again is granted in the end, also to a thread that polls it. So where a thread only
+/// waits, and could stop waiting, no fair cycle releases what it waits for.
+void drop_starving_releases(const StateSpace& space, std::vector<bool>& candidate) {
+  const std::vector<NodeId> component = components(space, candidate);
+  const auto for_each_step = [&](const auto& visit) {
+    for (NodeId node = 0; node < space.size(); ++node) {
+      for (const StateSpace::Edge& edge : space.edges(node)) {
+        if (candidate[node]) visit(node, space.actions()[edge.action], component[edge.to] == component[node]);
+      }
+    }
+  };
+  std::vector<Agents> can_leave(space.size());
+  std::vector<Agents> working(space.size());
+  for_each_step([&](NodeId node, const Action& action, bool stays) {
+    if (!stays || !action.blocks) (stays ? working : can_leave)[component[node]] |= agent_of(action.thread);
+  });
+  std::set<std::pair<NodeId, LocationId>> awaited;
+  for_each_step([&](NodeId node, const Action& action, bool stays) {
+    const Agents waiting = can_leave[component[node]] & ~working[component[node]];
+    if (stays && (waiting & agent_of(action.thread)) != 0) awaited.emplace(component[node], action.location);
+  });
+  for_each_step([&](NodeId node, const Action& action, bool stays) {
+    if (stays && action.writes && !action.blocks && awaited.contains({component[node], action.location}))
+      candidate[node] = false;
+  });
+}
+
 }  // namespace
 
 std::map<NodeId, Action> fair_cycles(const StateSpace& space) {
@@ -28,6 +57,8 @@ std::map<NodeId, Action> fair_cycles(const StateSpace& space) {
   for (NodeId node = 0; node < space.size(); ++node) {
     candidate[node] = space.is_settled(node) && !space.endings().contains(node);
   }
+  const auto polls = [](const Action& it) { return it.blocks && it.mode == Mode::Volatile; };
+  if (std::ranges::any_of(space.actions(), polls)) drop_starving_releases(space, candidate);
   while (true) {
     const std::vector<NodeId> component = components(space, candidate);
     std::vector<Agents> stepping(space.size());

@@ -43,7 +43,10 @@ constexpr AccessMethod kMethods[] = {
     {"$tryLock", Kind::CompareAndSwap, 2, {}, true, Mode::MonitorEnter},
     {"$unlock", Kind::Write, 1, {}, false, Mode::MonitorExit},
     {"$poke", Kind::Write, 1, {}, false, Mode::Internal},
+    // Steps of a wait that an interrupt may end.
     {"$poll", Kind::Read, 0},
+    {"$pollSwap", Kind::CompareAndSwap, 2, {}, true},
+    {"$pollLock", Kind::CompareAndSwap, 2, {}, true},
 };
 
 std::optional<AccessMethod> access_named(std::string_view name) {
@@ -86,10 +89,12 @@ std::optional<Val> Translator::access_method(std::string_view name, Place place,
   if (name == "$poll") return access({.kind = Kind::Read, .mode = place.mode, .blocks = true}, place);
   if (method->kind == Kind::Read) return read(place);
   jmm::Statement statement{.kind = method->kind, .mode = place.mode, .function = method->function};
+  statement.blocks = name.starts_with("$poll");
   if (arithmetic) statement.type = place.type.width();
   if (!arguments.empty()) statement.a = arguments.back().operand;
   if (arguments.size() == 2) statement.b = arguments.front().operand;
   const Val old = access(statement, place);
+  if (name == "$pollLock") stop_after_waiting(place, true);
   return method->gives_success ? out().compute({Type::Boolean}, Function::Equal, old.operand, statement.b) : old;
 }
 
