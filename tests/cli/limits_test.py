@@ -52,6 +52,7 @@ class Large(CommandTest):
             "a.yaml:1: aliases stand for more than the limit of 4 MiB": f"a: [&c {'x' * 5000}{', *c' * 1000}]",
             "a.yaml:19: more than the limit of 65536 variables": f"{ONE_STORE}variables:\n{arrays}",
             "a.java:1: an array may have at most 65536 rows": main_of("int[][][] v = new int[1000][1000][2];"),
+            "a.java:1: setting up takes more than the limit": main_of("for (int i = 0; i < 1;);"),
         }
         for message, text in cases.items():
             self.refuses(message, "run", self.write(message.split(":")[0], text))
