@@ -13,7 +13,7 @@ constexpr std::size_t kBytesBesideHistory = 80;  ///< in the index and the alloc
 Contention::History* Contention::join(Line line, int core) {
   History* const* const place = places_.find(line);
   History* history = place == nullptr ? nullptr : *place;
-  if (history != nullptr && (history->members_ & core_bit(core)) != 0) return history;
+  if (history != nullptr && history->has_member(core)) return history;
   if (bytes_ >= kMostBytes) return nullptr;
   if (history == nullptr) {
     history = places_[line] = &histories_.emplace_back();

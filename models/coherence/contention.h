@@ -54,6 +54,7 @@ class Contention {
    private:
     friend Contention;
 
+    bool has_member(int core) const { return (members_ & core_bit(core)) != 0; }
     Party& party(int core) { return parties_[std::popcount(members_ & (core_bit(core) - 1))]; }
     std::uint64_t severity() const { return invalidations_ + updates_; }
 
@@ -72,7 +73,8 @@ class Contention {
   /// The same, but null too for a line that has no history yet.
   History* find(Line line, int core) {
     History* const* const place = places_.find(line);
-    return place == nullptr ? nullptr : ((*place)->members_ & core_bit(core)) != 0 ? *place : join(line, core);
+    if (place == nullptr) return nullptr;
+    return (*place)->has_member(core) ? *place : join(line, core);
   }
 
   std::vector<ContendedLine> worst(std::size_t most);

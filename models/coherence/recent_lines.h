@@ -22,7 +22,7 @@ class RecentLines {
 
   /// Where the line is, or else a place at which it is not.
   Place find(Line line) const {
-    Place place = chains_[spread(line) >> shift_];
+    Place place = chains_[chain_of(line)];
     while (!holds(place, line) && nodes_[place].next != kHead) place = nodes_[place].next;
     return place;
   }
@@ -42,7 +42,7 @@ class RecentLines {
     Place next = kHead;            ///< in its chain
   };
 
-  Place& chain_of(Line line) { return chains_[spread(line) >> shift_]; }
+  std::size_t chain_of(Line line) const { return spread(line) >> shift_; }
 
   [[gnu::noinline]] Place admit(Line line) {
     Place place = order_.oldest(kHead);
@@ -50,12 +50,12 @@ class RecentLines {
       place = order_.add();
       nodes_.emplace_back();
     } else {
-      Place* link = &chain_of(nodes_[place].line);
+      Place* link = &chains_[chain_of(nodes_[place].line)];
       while (*link != place) link = &nodes_[*link].next;
       *link = nodes_[place].next;
     }
     nodes_[place].line = line;
-    nodes_[place].next = std::exchange(chain_of(line), place);
+    nodes_[place].next = std::exchange(chains_[chain_of(line)], place);
     return place;
   }
 

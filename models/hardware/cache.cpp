@@ -248,6 +248,7 @@ Cache::Frame Cache::allocate(Line line, const LineData& data) {
     evict_frame(frame);
   }
   array_.fill(frame, line);
+  // The bus has counted this cache in already, but it may have evicted an older copy since.
   if (world_.sharers != nullptr) world_.sharers->add(line, core_);
   if (runs_program()) std::ranges::copy(data, data_of(frame).begin());
   return frame;

@@ -47,8 +47,7 @@ class Search {
 
   /// Whether it has to be run again, on renewed footprints.
   bool is_misled() const { return footprints_.is_broken() && is_exhausted_ && !result_.reached_goal; }
-  bool is_exhausted() const { return is_exhausted_; }
-  bool needs_more_repeats() const { return graph_.space().needs_more_repeats(); }
+  bool needs_more_repeats() const { return graph_.space().needs_more_repeats() && is_exhausted_; }
 
  private:
   bool is_within_limits(std::uint32_t state) {
@@ -115,8 +114,7 @@ std::optional<Result> search_deep_enough(Footprints& footprints, const ordering:
     const bool was_misled = result && search.is_misled();
     footprints.renew();
     if (was_misled) continue;
-    if (!result || result->reached_goal || !search.is_exhausted()) return result;
-    if (!search.needs_more_repeats() || repeats == kMaxRepeats) return result;
+    if (!result || result->reached_goal || !search.needs_more_repeats() || repeats == kMaxRepeats) return result;
     repeats *= 2;
   }
 }

@@ -15,9 +15,11 @@ std::vector<bool> writable_locations(const isa::Program& program) {
   for (const isa::Thread& thread : program.threads) {
     for (const isa::Instruction& each : thread.code) {
       if (!each.writes()) continue;
-      const isa::LocationId fixed = isa::fixed_location(program, each);
-      if (fixed != isa::kNoLocation) writable[fixed] = true;
-      if (fixed == isa::kNoLocation) computed |= isa::touched_by(program, each);
+      if (const isa::LocationId fixed = isa::fixed_location(program, each); fixed != isa::kNoLocation) {
+        writable[fixed] = true;
+      } else {
+        computed |= isa::touched_by(program, each);
+      }
     }
   }
   for (isa::LocationId id = 0; id < writable.size(); ++id) {

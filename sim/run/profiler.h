@@ -8,7 +8,8 @@
 
 namespace fenceline::run {
 
-/// The statistics of one run of a program: make it just before the run, and have it listen.
+/// The statistics of one run of a program: make it just before the run. The caches count in any case; for cycles and
+/// forwarded loads it has to listen.
 class Profiler : public hardware::Listener {
  public:
   Profiler(const isa::Program& program, const hardware::Config& config, const hardware::Layout& layout);
